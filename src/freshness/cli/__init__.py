@@ -1,0 +1,46 @@
+"""The `freshness` command. Each subcommand is the `command` of the module with its name."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from freshness.errors import FreshnessError, Question
+
+COMMANDS = ("serve", "site", "rerank", "evaluate", "tune", "export")
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Imports only the subcommand that runs, and turns bad input into exit code 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FreshnessError as error:
+            lines = [str(error)]
+            flag = f"--{(error.option or '').replace('_', '-')}"
+            if isinstance(error, Question):
+                lines.append(f"Say which with {flag}:")
+                lines += [f"  {flag} {value:<18}{label}" for value, label in error.choices.items()]
+            elif error.option:
+                lines[0] += f" (see {flag})"
+            raise Refusal("\n".join(lines)) from None
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(package_name="freshness-decay")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Fold document age into vector-search rankings. With no command, serves the page."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(import_module(f"{__name__}.serve").command)

@@ -1,0 +1,256 @@
+"""The scoring rules: how age becomes a factor, a factor a score, and scores an order.
+
+Everything works on whole columns, which is what makes plain Python fast enough. Two laws hold for
+every setting: getting older never helps, and a higher score never hurts.
+"""
+
+import math
+import sys
+from collections.abc import Mapping, Sequence
+from itertools import compress, count
+from operator import eq, mul, or_
+from typing import Any, ClassVar, Self
+
+from freshness.durations import Duration, to_words
+from freshness.errors import FreshnessError, quoted
+from freshness.parameters import CUTOFF, HALF_LIFE, PARAMETERS, PENALTY, SHARED, Parameter
+
+Column = Sequence[float]
+MODELS: dict[str, type["Decay"]] = {}
+
+_TINY = sys.float_info.min  # below this a float has lost precision to underflow
+
+
+class Decay:
+    """A setting: a model and its parameters. Immutable, with durations in days.
+
+    A model is a subclass with a `name`, a `summary`, its `own` parameters (the time scale first)
+    and a `curve`. Defining it adds it to the page, the command line and the tuner.
+    """
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    own: ClassVar[tuple[Parameter, ...]] = ()
+
+    grace: float
+    floor: float
+    blend: float | None
+    undated: str | float
+
+    def __init_subclass__(cls) -> None:
+        MODELS.setdefault(cls.name, cls)
+
+    def __init__(self, *args: Duration, **values: Any) -> None:
+        given = dict(zip((p.name for p in self.own), args, strict=False))
+        names = [p.name for p in self.own + SHARED]
+        for name in values:
+            if name not in names or name in given:
+                raise FreshnessError(
+                    f"The {self.name} model takes {', '.join(names)}, not {name}", name
+                )
+        if len(args) > len(given):
+            raise FreshnessError(f"Give the {self.name} model's options by name")
+        given |= values
+        vars(self).update({p.name: p.read(given.get(p.name)) for p in self.own + SHARED})
+
+    def curve(self, ages: Column) -> list[float]:
+        """The curve at each age past the grace period, from 0 up to and including infinity."""
+        raise NotImplementedError
+
+    def log_curve(self, ages: Column) -> list[float]:
+        """Its base-2 logarithm. A model whose curve can underflow works this out directly."""
+        return [_log(value) for value in self.curve(ages)]
+
+    def effective_ages(
+        self, ages: Sequence[float | None], evergreen: Sequence[object] | None = None
+    ) -> Column:
+        """The age each row is scored at: 0 if future or evergreen, and by rule if undated."""
+        if evergreen:
+            ages = [0.0 if keep else age for age, keep in zip(ages, evergreen, strict=True)]
+        known: Any = ages
+        try:
+            if min(known, default=0) >= 0:
+                return known  # type: ignore[no-any-return]
+        except TypeError:  # some row is undated
+            if self.undated == "error":
+                raise FreshnessError(
+                    f"Row {ages.index(None) + 1} has no date, and undated is set to error",
+                    "undated",
+                ) from None
+        rule = self.undated
+        assumed = (0.0 if rule == "fresh" else math.inf) if isinstance(rule, str) else rule
+        return [assumed if age is None else age if age > 0 else 0.0 for age in ages]
+
+    def factors(self, ages: Column) -> list[float]:
+        """The factor at each effective age."""
+        values, floor = self.curve(self._past_grace(ages)), self.floor
+        return [value if value > floor else floor for value in values] if floor else values
+
+    def factor(self, age: float) -> float:
+        """The factor at one age in days."""
+        return self.factors([max(age, 0.0)])[0]
+
+    def adjust(self, scores: Column, factors: Column) -> list[float]:
+        """Each score with its factor folded in."""
+        if weight := self.blend:
+            rest = 1 - weight
+            return [rest * s + weight * f for s, f in zip(scores, factors, strict=True)]
+        if min(scores, default=0) >= 0:
+            return list(map(mul, scores, factors))
+        # Multiplying a negative score would reward age. One merged formula would round small
+        # factors away, so these stay two branches.
+        return [s * f if s >= 0 else s * (2 - f) for s, f in zip(scores, factors, strict=True)]
+
+    def rank(self, scores: Column, ages: Column) -> tuple[list[int], list[float], list[float]]:
+        """Row numbers from best to worst, then each row's factor and adjusted score.
+
+        `ages` are effective ages. Ties go to the higher score, the higher factor, the earlier row.
+        """
+        factors = self.factors(ages)
+        adjusted = self.adjust(scores, factors)
+        order = sorted(range(len(adjusted)), key=adjusted.__getitem__, reverse=True)
+        if len(order) > 1 and (adjusted[order[-1]] < _TINY or len(set(adjusted)) < len(order)):
+            self._settle_ties(order, scores, ages, factors, adjusted)
+        return order, factors, adjusted
+
+    def _settle_ties(
+        self, order: list[int], scores: Column, ages: Column, factors: Column, adjusted: Column
+    ) -> None:
+        """Re-sort just the places in `order` that tie or have underflowed."""
+        flushed = [0.0 if 0 < value < _TINY else value for value in adjusted]
+        ranked = [flushed[row] for row in order]
+        same = list(map(eq, ranked, ranked[1:]))
+        places = list(compress(count(), map(or_, [False, *same], [*same, False])))
+        rows = sorted([order[place] for place in places])
+        logs = self.log_curve(self._past_grace([ages[row] for row in rows]))
+        multiplied, log_floor = not self.blend, _log(self.floor)
+        keys = {}
+        for row, log in zip(rows, logs, strict=True):
+            value, score, factor = flushed[row], scores[row], factors[row]
+            if log < log_floor:
+                log = log_floor
+            log_value = _log(score) + log if multiplied and not value else 0.0
+            keys[row] = (value, log_value, score, factor if factor >= _TINY else log)
+        rows.sort(key=keys.__getitem__, reverse=True)
+        for place, row in zip(places, rows, strict=True):
+            order[place] = row
+
+    def _past_grace(self, ages: Column) -> Column:
+        grace = self.grace
+        return [age - grace if age > grace else 0.0 for age in ages] if grace else ages
+
+    @property
+    def scale(self) -> float | None:
+        """The half-life or cutoff in days, if the model has one."""
+        return getattr(self, self.own[0].name) if self.own else None
+
+    def with_scale(self, days: float) -> Self:
+        return self.replace(**{self.own[0].name: days})
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some parameters changed."""
+        return type(self)(**vars(self) | changes)
+
+    def to_dict(self) -> dict[str, str]:
+        """The model and each parameter that is not at its default, as text `from_dict` reads."""
+        return {"model": self.name} | {
+            name: PARAMETERS[name].show(value)
+            for name, value in vars(self).items()
+            if value != PARAMETERS[name].default or PARAMETERS[name] in self.own
+        }
+
+    @staticmethod
+    def from_dict(setting: Mapping[str, Any]) -> "Decay":
+        """Build a setting from `model` (exponential if absent) and that model's parameters."""
+        values = dict(setting)
+        name = values.pop("model", "exponential")
+        if name not in MODELS:
+            raise FreshnessError(f"Model {quoted(name)} is not one of {', '.join(MODELS)}", "model")
+        return MODELS[name](**values)
+
+    def __str__(self) -> str:
+        if self.scale is None:
+            return "no decay" + (f", blend {self.blend:g}" if self.blend else "")
+        _, _, *others = self.to_dict().items()
+        scale = f"{self.own[0].label.lower()} {to_words(self.scale)}"
+        return ", ".join([self.name, scale, *(f"{name} {text}" for name, text in others)])
+
+    def __repr__(self) -> str:
+        _, *parameters = self.to_dict().items()
+        arguments = (
+            f'{name}="{text}"' if text[-1].isalpha() else f"{name}={text}"
+            for name, text in parameters
+        )
+        return f"{type(self).__name__}({', '.join(arguments)})"
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A setting cannot be changed: use .replace({name}=...)")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((self.name, *vars(self).values()))
+
+
+class Exponential(Decay):
+    name = "exponential"
+    summary = "Halves the score every half-life."
+    own = (HALF_LIFE,)
+    half_life: float
+
+    def curve(self, ages: Column) -> list[float]:
+        half_life = self.half_life
+        return [0.5 ** (age / half_life) for age in ages]
+
+    def log_curve(self, ages: Column) -> list[float]:
+        return [-age / self.half_life for age in ages]
+
+
+class Linear(Decay):
+    name = "linear"
+    summary = "Falls in a straight line to zero at the cutoff."
+    own = (CUTOFF,)
+    cutoff: float
+
+    def curve(self, ages: Column) -> list[float]:
+        cutoff = self.cutoff
+        return [1 - age / cutoff if age < cutoff else 0.0 for age in ages]
+
+
+class Step(Decay):
+    name = "step"
+    summary = "Full score up to the cutoff, a fixed share after it."
+    own = (CUTOFF, PENALTY)
+    cutoff: float
+    penalty: float
+
+    def curve(self, ages: Column) -> list[float]:
+        cutoff, penalty = self.cutoff, self.penalty
+        return [1.0 if age <= cutoff else penalty for age in ages]
+
+
+class Gaussian(Decay):
+    name = "gaussian"
+    summary = "Nearly flat at first, then drops fast past the half-life."
+    own = (HALF_LIFE,)
+    half_life: float
+
+    def curve(self, ages: Column) -> list[float]:
+        half_life = self.half_life
+        return [0.5 ** ((x := age / half_life) * x) for age in ages]
+
+    def log_curve(self, ages: Column) -> list[float]:
+        return [-(x := age / self.half_life) * x for age in ages]
+
+
+class NoDecay(Decay):
+    name = "none"
+    summary = "Ignores age."
+
+    def curve(self, ages: Column) -> list[float]:
+        return [1.0] * len(ages)
+
+
+def _log(value: float) -> float:
+    return math.log2(value) if value > 0 else -math.inf
