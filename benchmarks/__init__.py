@@ -1,0 +1,1 @@
+"""Benchmarks, each beside its peer. `python -m benchmarks` runs them."""
