@@ -1,0 +1,60 @@
+"""The FILE argument and the options for reading it, shared by the subcommands."""
+
+import os
+import re
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+import click
+
+from freshness.cli.setting import F
+from freshness.reading import COMMAND_LIMITS, READ_OPTIONS, Reading, ReadOptions, Source, read
+
+# Control codes, the marks that reverse the direction of text, and halves of surrogate pairs.
+_LIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text with whatever a terminal would obey spelled out. Tabs and newlines stay."""
+    return _LIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def tell(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def input_options(command: F) -> F:
+    """Add FILE and an option for each part of how it is read."""
+    for option in reversed(READ_OPTIONS):
+        flag = "--" + option.name.replace("_", "-")
+        metavar = "FIELD" if option.name.endswith("_field") else "VALUE"
+        command = click.option(flag, metavar=metavar, help=option.help)(command)
+    return click.argument("file", type=click.File("rb"))(command)
+
+
+def read_input(options: dict[str, Any]) -> Reading:
+    """Read FILE, and say on standard error how it was read."""
+    given = ReadOptions(**{option.name: options[option.name] for option in READ_OPTIONS})
+    reading = read([Source("input", _load(options["file"]))], given)
+    rows, queries = len(reading.results.ids), len(reading.results.queries)
+    count = f"{rows:,} row{'s' * (rows > 1)}" + f" in {queries:,} queries" * (queries > 1)
+    used = (
+        f"{o.label.lower()}: {reading.used[o.name]}" for o in READ_OPTIONS if reading.used[o.name]
+    )
+    tell(f"Read {count} as {reading.format} ({'; '.join(used)}).")
+    unused = [
+        path for path in reading.date_paths if path not in reading.used["date_field"].split(",")
+    ]
+    if others := [str(found) for found in map(reading.measure, unused) if found]:
+        tell(f"Other dates: {', '.join(others)}.")
+    for skipped in reading.skipped:
+        tell(f"Skipped {skipped}.")
+    for notice in reading.notices:
+        tell(f"Note: {notice}")
+    return reading
+
+
+def _load(file: BinaryIO) -> bytes:
+    with suppress(OSError):  # a stream has no size until it is read
+        COMMAND_LIMITS.check_size(os.fstat(file.fileno()).st_size)
+    return file.read(COMMAND_LIMITS.bytes + 1)

@@ -1,0 +1,222 @@
+"""Which field plays which part: the one the user named, else by name, else by what it holds."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from freshness.errors import FreshnessError, Question, quoted
+from freshness.fields import EvergreenRule
+from freshness.reading import names
+from freshness.reading.cells import Numbers, is_number, sample
+from freshness.reading.moments import holds_dates
+from freshness.reading.options import ReadOptions
+from freshness.reading.sheet import Sheet
+
+
+class Roles:
+    """Each role is a field's name, or "" where the sheet has none for it.
+
+    Among several sources, an option is meant for those that have the field: see `lenient`.
+    """
+
+    def __init__(self, sheet: Sheet, options: ReadOptions, lenient: bool = False) -> None:
+        self.sheet, self.options, self.lenient = sheet, options, lenient
+        self.filled = [
+            name for name, cells in sheet.columns.items() if sheet.ours or sample(cells, 1)
+        ]
+        self.unnamed = list(filter(names.is_positional, self.filled))
+        self.score = self._one("score_field") or self._score()
+        self.dates = self._given("date_field") or []
+        self.age = "" if self.dates else self._one("age_field") or self._age()
+        self.dates = self.dates or ([] if self.age else self._dates())
+        self.query_time = self._named(names.QUERY_TIME)
+        self.grade = self._named(names.GRADE, own=True)
+        self.expected = self._named(names.EXPECTED, own=True)
+        wording = self._named(names.QUERY, own=True)
+        self.query = self._choose("query_field", self._named(names.QUERY_ID, own=True) or wording)
+        self.wording = wording if self.query else ""
+        self.document = self._choose("doc_field", self._named(names.DOCUMENT) or self._location())
+        self.id = self._choose("id_field", self._id())
+        self.title = self._choose("title_field", self._named(names.TITLE) or self._wordy())
+        self.evergreen = self._evergreen()
+
+    def error(self, problem: str, option: str | None) -> FreshnessError:
+        found = [quoted(name)[1:-1] for name in self.sheet.columns]
+        listed = ", ".join(found[:40]) + ", …" * (len(found) > 40)
+        return FreshnessError(f"{problem}. Fields found: {listed}", option)
+
+    def _find(self, wanted: str) -> str:
+        """A field by its path, or by the end of its path in any case."""
+        if wanted in self.sheet.columns:
+            return wanted
+        ending = "." + wanted.lower()
+        found = [name for name in self.sheet.columns if f".{name.lower()}".endswith(ending)]
+        return min(found, key=len, default="")
+
+    def _given(self, option: str) -> list[str] | None:
+        """The fields that an option names; None if it is not given, and [] if it is `none`."""
+        text = (getattr(self.options, option) or "").strip()
+        wanted = [text] if self._find(text) else list(map(str.strip, text.split(",")))
+        found = list(map(self._find, filter(None, wanted)))
+        if text.lower() == "none" and not any(found):
+            return []
+        if not all(found) and not self.lenient:
+            absent = [name for name in wanted if name and not self._find(name)]
+            # A list of dates may well name one that none of these hits happens to have.
+            if option != "date_field" or not any(found):
+                raise self.error(f"No row has {' or '.join(map(quoted, absent))}", option)
+            self.sheet.notices.append(f"No row has {' or '.join(map(quoted, absent))}.")
+        return list(filter(None, found)) or None
+
+    def _one(self, option: str) -> str:
+        return self._choose(option, "")
+
+    def _choose(self, option: str, default: str) -> str:
+        given = self._given(option)
+        return default if given is None else next(iter(given), "")
+
+    def _named(self, keys: Sequence[str], own: bool = False) -> str:
+        """The best-named field. With `own`, a stored document's fields do not count."""
+        found = [
+            name
+            for name in self.filled
+            if names.key(name) in keys and name != self.score and not (own and _depth(name))
+        ]
+        return min(found, key=lambda n: (keys.index(names.key(n)), n.count(".")), default="")
+
+    def _ask(self, what: str, option: str, fields: Iterable[str]) -> Question:
+        choices = {name: f"such as {quoted(self._sample(name)[0])}" for name in fields}
+        return Question(f"Several fields could be {what}. Which is it?", option, choices)
+
+    def _sample(self, name: str) -> list[object]:
+        return sample(self.sheet.columns[name]) or [""]
+
+    def _score(self) -> str:
+        found = list(filter(names.is_score, self.filled))
+        # Weaviate reports a score of 0 beside the distance when a search has none.
+        found = [name for name in found if any(self._sample(name))] or found
+
+        def preference(name: str) -> tuple[int, ...]:
+            key = names.key(name)
+            rank = names.SCORE.index(key) if key in names.SCORE else 100 + (key == "relevance")
+            reserved = self.sheet.response and name.startswith(("_", "@"))
+            return _depth(name), not reserved, -(name == "_relevance_score"), rank
+
+        best = min(map(preference, found), default=None)
+        found = [name for name in found if preference(name) == best]
+        if self._numeric and (not found or _depth(found[0])):
+            return self._unnamed_score()
+        if len(found) > 1:
+            raise self._ask("the score", "score_field", found)
+        if found:
+            return found[0]
+        raise self.error("No field holds a score", "score_field")
+
+    @cached_property
+    def _numeric(self) -> dict[str, list[float]]:
+        """The first numbers of each unnamed column that holds mostly numbers."""
+        numbers = Numbers(self.sheet, [], "point")
+        found = {}
+        for name in self.unnamed:
+            cells, values = self._sample(name), []
+            for cell in filter(is_number, cells):
+                with suppress(ValueError):
+                    value, unit = numbers.quantity(cell)
+                    values.append(value / 100 if unit == "%" else 1e3 if unit else value)
+            if values and 2 * len(values) >= len(cells):
+                found[name] = values
+        return found
+
+    def _unnamed_score(self) -> str:
+        """Typed rows are `title, age, score`, unless only another column looks like scores."""
+        numeric = {name: values for name, values in self._numeric.items() if values[0] < 1e8}
+        fractions = [name for name, values in numeric.items() if any(v % 1 for v in values)]
+        small = [name for name in fractions if max(map(abs, numeric[name])) <= 1]
+        *_, last = numeric or self._numeric
+        if not small and fractions and last not in fractions:
+            raise self._ask("the score", "score_field", numeric)
+        return small[-1] if small else last
+
+    def _age(self) -> str:
+        found = [name for name in self.filled if names.is_age(name) and name != self.score]
+        # In a response, a bare `age` beside real dates is more likely a person's.
+        if self.sheet.response and self.date_ranks:
+            found = list(filter(names.age_unit, found))
+        if not found and not self.date_ranks:
+            found = [name for name in reversed(self._numeric) if name != self.score]
+            if found and self.sheet.response and found[0] == "0":
+                return ""  # the first of a database row is its key
+        return min(found, key=lambda name: name != "age_days", default="")
+
+    @cached_property
+    def date_ranks(self) -> dict[str, int]:
+        """Every field that holds dates, the preferred ones first."""
+        fields, ranks = set(self.sheet.columns), {}
+        for name in self.filled:
+            rank = names.date_rank(name, fields)
+            named = rank != names.UNKNOWN or min(self._numeric.get(name, [0])) >= 1e8
+            # So plain a name is believed even if no cell can be read: those are then bad cells.
+            plain = names.words(name)[-1:] in (("at",), ("date",)) and rank <= names.PLAIN
+            if name == self.score or names.is_age(name):
+                continue
+            if holds_dates(self.sheet.columns[name], named) or (plain and any(self._sample(name))):
+                ranks[name] = rank
+        return dict(sorted(ranks.items(), key=lambda item: item[1]))
+
+    def _dates(self) -> list[str]:
+        def ranked(*ranks: int) -> list[str]:
+            return [name for name, rank in self.date_ranks.items() if rank in ranks]
+
+        if found := ranked(names.UPDATED, names.PUBLISHED, names.CREATED, names.PLAIN):
+            return found
+        if len(found := ranked(names.UNKNOWN)) > 1:
+            raise self._ask("the date", "date_field", found)
+        if not found and (found := ranked(names.INGESTED)):
+            found.sort(key=lambda name: not {"modified", "update"} & set(names.words(name)))
+            self.sheet.notices.append(
+                f"The only dates are file or ingestion times ({', '.join(found)}), "
+                "which may not say how old the content is."
+            )
+        return found
+
+    def _id(self) -> str:
+        found = [name for name in self.filled if names.key(name) in names.ID]
+        first = [name for name in self.unnamed[:1] if name in self._numeric]
+        spare = [name for name in first if name not in (self.score, self.age, *self.dates)]
+        if found:
+            return min(found, key=lambda n: (_depth(n), names.ID.index(names.key(n))))
+        return self._named(names.DOCUMENT) or next(iter(spare), "")
+
+    def _location(self) -> str:
+        """Frameworks record a chunk's file or address. A `source` such as "wiki" is not that."""
+        name = self._named(names.LOCATION) if self.sheet.response else ""
+        if name and all("/" in str(cell) or "." in str(cell) for cell in self._sample(name)):
+            return name
+        return next((name for name in self.filled if name.endswith("relationships.source")), "")
+
+    def _wordy(self) -> str:
+        """The field with the longest text, where none is named like a title."""
+        taken = {self.score, self.age, self.id, self.query, self.wording, self.expected, self.grade}
+        lengths = {
+            name: sum(len(c) for c in self._sample(name) if isinstance(c, str) and not is_number(c))
+            for name in self.unnamed
+            if name not in taken and name not in self.date_ranks
+        }
+        return max(filter(lengths.get, lengths), key=lengths.__getitem__, default="")
+
+    def _evergreen(self) -> EvergreenRule | None:
+        text = (self.options.evergreen or "").strip()
+        if not text:
+            name = self._named(["evergreen"])
+            return EvergreenRule(name) if name else None
+        rule = EvergreenRule.parse(text)
+        if name := self._find(rule.field):
+            return rule._replace(field=name)
+        if self.lenient or text.lower() == "none":
+            return None
+        raise self.error(f"No row has {quoted(rule.field)}", "evergreen")
+
+
+def _depth(path: str) -> int:
+    """How many layers of the user's own stored fields a field lies within."""
+    return sum(names.key(part) in names.PAYLOAD for part in path.split(".")[:-1])

@@ -1,0 +1,110 @@
+"""Tables in text: delimited, ruled like Markdown and psql, or lined up with spaces."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from freshness.reading import names
+from freshness.reading.cells import is_number
+from freshness.reading.grid import HEAD_ROWS, to_columns
+from freshness.reading.options import Limits, ReadOptions
+from freshness.reading.sheet import Sheet
+
+HEAD_SIZE = 2**16
+_SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
+_RULE = re.compile(r"(?=.*[-─═]{2}|\|)[-─═=:+|│┼┌┐└┘├┤┬┴╞╪╡╭╮╰╯ ]+")
+_BAR = re.compile(r"(?<!\\)[|│]")
+_GAP = re.compile(r"\s{2,}")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+def read_table(text: str, options: ReadOptions, limits: Limits) -> Sheet:
+    head = list(islice(_lines(text[:HEAD_SIZE]), HEAD_ROWS))
+    csv.field_size_limit(2**31 - 1)
+    separator = max(_SEPARATORS, key=lambda each: _sense(list(_line_by_line(head, each))))
+    rules = [line for line in map(str.strip, head) if _RULE.fullmatch(line) and len(line) > 2]
+    if any(map(_BAR.search, head)) and (separator == "|" or "│" in head[0] + head[-1]) and rules:
+        psql = not any("|" in rule for rule in rules)
+        sheet = Sheet("a psql table" if psql else "a Markdown table")
+        return to_columns(sheet, _ruled(text, psql), options, limits)
+    if not any(_sense(list(_line_by_line(head, separator)))):
+        return to_columns(Sheet("typed rows"), map(_spaced, _lines(text)), options, limits)
+    name = _SEPARATORS[separator]
+    try:
+        rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+        return to_columns(Sheet(name), rows, options, limits)
+    except csv.Error:  # a stray quote, which must not swallow the rows after it
+        return to_columns(Sheet(name), _line_by_line(_lines(text), separator), options, limits)
+
+
+def has_header(lines: str) -> bool:
+    """Whether some line names a score and another field, as a table's header does."""
+    rows = (re.split("[\t;|│,]", line) for line in lines.splitlines()[:HEAD_ROWS])
+    return any(any(map(names.is_score, row)) and sum(map(names.is_known, row)) > 1 for row in rows)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Lines with their endings. In pieces, because StringIO takes four bytes a character."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + HEAD_SIZE) + 1 or len(text)
+        yield from io.StringIO(text[start:stop], newline="")
+        start = stop
+
+
+def _line_by_line(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:
+    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    for line in lines:
+        line = line.rstrip("\r\n")
+        yield from csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting)
+
+
+def _sense(rows: list[list[str]]) -> tuple[int, int]:
+    """How much sense a way of splitting makes: the headings and the numbers that it frees."""
+    rows = [[cell.strip(' "') for cell in row[:100]] for row in rows if len(row) > 1]
+    headers = (
+        row for row in rows if any(map(names.is_score, row)) and not any(map(is_number, row))
+    )
+    headings = max((sum(map(names.is_known, row)) for row in headers), default=0)
+    return headings * (headings > 1), sum(is_number(cell) for row in rows for cell in row)
+
+
+def _ruled(text: str, psql: bool) -> Iterator[list[str] | None]:
+    """Rows of cells, with None for each line that is only decoration."""
+    cuts: list[int] = []
+    framed = False
+    for line in _lines(text):
+        bare = line.strip()
+        if _RULE.fullmatch(bare) and ("-" in bare or "|" not in bare):
+            cuts = [place for place, mark in enumerate(line) if mark == "+"]
+            framed = bare[0] in "+|"
+            yield None
+        elif cuts and not framed and line.count("|") > len(cuts) and line[cuts[0] :][:1] == "|":
+            # psql does not escape a bar in the text, but its columns line up.
+            yield [line[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(line)], strict=True)]
+        else:
+            cells = _BAR.split(bare)
+            if len(cells) > 2 and not cells[0] and not cells[-1] and (framed or not cuts):
+                cells = cells[1:-1]
+            yield cells if psql else list(map(_unmarked, cells))
+
+
+def _unmarked(cell: str) -> str:
+    cell = cell.strip()
+    for mark in ("**", "`"):
+        if len(cell) > 2 * len(mark) and cell.startswith(mark) and cell.endswith(mark):
+            cell = cell[len(mark) : -len(mark)]
+    return _ESCAPE.sub(r"\1", cell)
+
+
+def _spaced(line: str) -> list[str] | None:
+    """Cells set apart by runs of spaces, or a title followed by two numbers."""
+    line = line.strip()
+    if _RULE.fullmatch(line):
+        return None
+    if len(cells := _GAP.split(line)) > 2:
+        return cells
+    words = line.split()
+    return words if all(map(names.is_known, words)) else line.rsplit(None, 2)
