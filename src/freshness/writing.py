@@ -8,16 +8,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from freshness.ranking import Ranking
+from freshness.reading.guards import guarded
 from freshness.results import Results, take
 
 Rankings = Mapping[str, Ranking[int]]
 Block = dict[str, Sequence[Any]]
 
 _BLOCK = 1000  # rows at a time: few enough to stay in the processor's cache
-_LIVE = r"'*[=+\-@\s]"  # how a formula may start, after any apostrophes of the text's own
-_NEEDS_GUARD = re.compile(rf"(?!-\d+(?:\.\d+)?(?:[eE][+-]?\d+)?\Z){_LIVE}")
-_ANY_LIVE = re.compile("\0" + _LIVE)
-_GUARDED = re.compile("'" + _LIVE)
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
 
 
@@ -75,21 +72,10 @@ def _text(cell: Any) -> str:
 
 
 def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
-    """An apostrophe goes before text that a spreadsheet would run as a formula."""
     kinds = set(map(type, cells))
     if kinds <= {int, float, type(None)}:
         return cells
-    texts = cells if kinds == {str} else list(map(_text, cells))
-    if not _ANY_LIVE.search("\0" + "\0".join(texts)):
-        return texts
-    return ["'" + text if _NEEDS_GUARD.match(text) else text for text in texts]
-
-
-def unguarded(cells: Sequence[str]) -> Sequence[str]:
-    """Cells without the apostrophes that guard them in a spreadsheet."""
-    if "\0'" not in "\0" + "\0".join(cells):
-        return cells
-    return [cell[1:] if _GUARDED.match(cell) else cell for cell in cells]
+    return guarded(cells if kinds == {str} else list(map(_text, cells)))
 
 
 def _csv(columns: Iterable[Sequence[Any]]) -> str:

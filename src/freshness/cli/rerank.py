@@ -55,7 +55,7 @@ def command(top: int | None, format: str, **options: Any) -> None:
         "json": writing.json_pieces(results, rankings, top, reading.notices + notices),
         "jsonl": writing.jsonl_pieces(results, rankings, top),
     }[format]
-    out = click.get_binary_stream("stdout")
+    out = sys.stdout.buffer
     for piece in map(printable, pieces) if sys.stdout.isatty() else pieces:
         out.write(piece.encode(errors="backslashreplace"))
     out.flush()

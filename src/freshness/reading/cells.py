@@ -26,7 +26,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)([.,]\d*)?
 
 def is_blank(cell: Any) -> bool:
     if isinstance(cell, str):
-        return cell.lower() in _BLANKS
+        return cell.strip().lower() in _BLANKS
     return cell is None or cell != cell
 
 

@@ -7,10 +7,11 @@ from itertools import chain, islice
 from freshness.errors import FreshnessError
 from freshness.reading import names
 from freshness.reading.cells import is_number
+from freshness.reading.guards import unguarded
+from freshness.reading.hits import spread
 from freshness.reading.moments import looks_like_date
 from freshness.reading.options import Limits, ReadOptions
 from freshness.reading.sheet import Sheet, unused
-from freshness.writing import unguarded
 
 Row = list[str]
 HEAD_ROWS = 50
@@ -37,6 +38,9 @@ def to_columns(
         limits.check_rows(start // 2)  # endless empty rows are refused too
         limits.check_shape(len(grid.numbers), len(header))
     grid.finish()
+    for name in [name for name in sheet.columns if names.key(name) in names.PAYLOAD]:
+        if any(cell.startswith("{") for cell in sheet.columns[name]):  # a column of JSON
+            spread(sheet, name, sheet.columns.pop(name), limits)
     return sheet
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any, cast
 
 from freshness.dates import to_iso
@@ -20,6 +20,8 @@ from freshness.results import DateField, Layout, Results, Storage, take
 from freshness.scores import SCORE_KINDS, to_similarities
 
 _COMPUTED = ("rank", "original_rank", "factor", "adjusted")
+_VECTOR = re.compile(r"[\[{]\s*(?:-?\d\.[\de+-]++[,\s]++){15}")
+_MOMENT = 1 / 1440  # in days: loading takes a while, so ingestion times are only nearly equal
 _NOT_A_DATE = "is not a date such as 2026-01-31, 31 Jan 2026 or a whole epoch"
 
 
@@ -166,6 +168,7 @@ class Meaning:
             "title_field": roles.title,
             "date_format": _one_format(set().union(*formats.values())),
             "decimal": self.numbers.mark,
+            "sheet": sheet.tab,
             "encoding": sheet.encoding,
             "now": to_iso(self.now) if roles.dates else "",
             "evergreen": rule,
@@ -205,17 +208,17 @@ class Meaning:
             )
         if roles.dates and roles.query_time:
             notices.append(f"Ages count from each row's {roles.query_time}, where it has one.")
-        first = next((age for age in self.ages if age is not None), None)
-        # Loading a collection takes a while, so ingestion times are close but seldom identical.
-        if roles.dates and first is not None and len(self.ages) - self.ages.count(None) > 1:
-            if all(age is None or abs(age - first) < 1 / 1440 for age in self.ages):
-                ranges = filter(None, map(self.measure, [*roles.dates[1:], *others]))
-                varied = [str(each) for each in ranges if each.oldest - each.youngest > 1 / 1440]
-                notices.append(
-                    f"All ages from {roles.dates[0]} are equal, so decay cannot tell the rows "
-                    "apart. It may be the time of ingestion."
-                    + (f" These dates differ: {', '.join(varied)}." if varied else "")
-                )
+        known = (age for age in self.ages if age is not None)
+        first, second = next(known, None), next(known, None)
+        if not roles.dates or first is None or second is None:
+            return notices
+        if all(abs(age - first) < _MOMENT for age in chain([second], known)):
+            ranges = filter(None, map(self.measure, [*roles.dates[1:], *others]))
+            varied = [str(each) for each in ranges if each.oldest - each.youngest > _MOMENT]
+            notices.append(
+                f"All ages from {roles.dates[0]} are equal, so decay cannot tell the rows apart."
+                + (f" These dates differ: {', '.join(varied)}." if varied else "")
+            )
         return notices
 
     def _expected(self) -> dict[str, list[str]]:
@@ -244,7 +247,15 @@ class Meaning:
         taken |= {roles.grade, *(_COMPUTED if self.sheet.ours else ())}
         taken |= {"doc_id"} & {roles.document}
         taken |= {"evergreen"} & {str(roles.evergreen)}
-        return {name: cells for name, cells in self.sheet.columns.items() if name not in taken}
+        return {
+            name: cells
+            for name, cells in self.sheet.columns.items()
+            if name not in taken and not _is_vector(name, cells)
+        }
+
+
+def _is_vector(name: str, cells: Sequence[Any]) -> bool:
+    return names.key(name) in names.VECTOR or any(_VECTOR.match(str(c)) for c in sample(cells, 1))
 
 
 def _listed(cell: Any, known: set[str]) -> list[str]:

@@ -73,7 +73,7 @@ class Calendar:
         for row, cell in enumerate(cells):
             if (text := str(cell)) not in seen:
                 try:
-                    seen[text] = (None, "") if is_blank(cell) else self.moment(text)
+                    seen[text] = (None, "") if is_blank(cell) else self.moment(text.strip())
                 except Question:
                     raise
                 except (ValueError, ArithmeticError, re.error):

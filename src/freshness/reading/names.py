@@ -31,9 +31,10 @@ EXPECTED = _names(
     "expectedids expected golddoc golddocid relevantdoc relevantdocs relevantdocid relevantids"
 )
 VECTOR = _names("vector vectors embedding embeddings sparsevalues sparseembedding sparsevector")
+PLURALS = {name + "s": name for name in ("id", "distance", "score", "document", "metadata")}
 
 # Where a response keeps its hits, where a hit keeps the user's own fields, and what is neither.
-HITS = _names("hits children results result matches points objects documents nodes data value")
+HITS = _names("root hits children results result matches points objects documents nodes data value")
 PAYLOAD = _names("payload source properties entity fields metadata cmetadata meta")
 NOISE = _names(
     "aggregations suggest profile innerhits explanation searchanswers searchfacets classname "
@@ -52,7 +53,7 @@ _DATE_WORDS = (
     (CREATED, r"creat"),
     (PLAIN, r"\b(date|datetime|timestamp|ts|time|epoch|year|datum)\b"),
 )
-# Dates that frameworks add themselves, each with a neighbouring field that gives the framework away.
+# Dates that frameworks add themselves, and a field beside each that gives the framework away.
 _AUTOMATIC = {
     "creation_date": "file_path",
     "last_modified_date": "file_path",

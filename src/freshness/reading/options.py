@@ -31,6 +31,7 @@ class ReadOptions:
         "Date format", "day-first, month-first, serial, seconds, milliseconds, or like %d.%m.%Y."
     )
     decimal: str | None = _option("Decimal mark", "point or comma.")
+    sheet: str | None = _option("Sheet", "The sheet of a workbook that holds the results.")
     encoding: str | None = _option("Encoding", "The file's encoding, such as cp1252.")
     now: str | None = _option("Reference time", "When ages count from, if a row has no query_time.")
     evergreen: str | None = _option(

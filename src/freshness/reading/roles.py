@@ -12,6 +12,9 @@ from freshness.reading.moments import holds_dates
 from freshness.reading.options import ReadOptions
 from freshness.reading.sheet import Sheet
 
+_OURS = {"query_id", "query", "id", "doc_id", "title", "score", "age_days", "evergreen"}
+_OURS |= {"relevance", "query_time", "expected_doc"}
+
 
 class Roles:
     """Each role is a field's name, or "" where the sheet has none for it.
@@ -24,7 +27,9 @@ class Roles:
         self.filled = [
             name for name, cells in sheet.columns.items() if sheet.ours or sample(cells, 1)
         ]
-        self.unnamed = list(filter(names.is_positional, self.filled))
+        # In our own output, whatever passed through from the first input has no part to play.
+        self.eligible = [name for name in self.filled if not sheet.ours or name in _OURS]
+        self.unnamed = list(filter(names.is_positional, self.eligible))
         self.score = self._one("score_field") or self._score()
         self.dates = self._given("date_field") or []
         self.age = "" if self.dates else self._one("age_field") or self._age()
@@ -32,12 +37,12 @@ class Roles:
         self.query_time = self._named(names.QUERY_TIME)
         self.grade = self._named(names.GRADE, own=True)
         self.expected = self._named(names.EXPECTED, own=True)
-        wording = self._named(names.QUERY, own=True)
+        wording = self._wording()
         self.query = self._choose("query_field", self._named(names.QUERY_ID, own=True) or wording)
         self.wording = wording if self.query else ""
         self.document = self._choose("doc_field", self._named(names.DOCUMENT) or self._location())
         self.id = self._choose("id_field", self._id())
-        self.title = self._choose("title_field", self._named(names.TITLE) or self._wordy())
+        self.title = self._choose("title_field", self._title())
         self.evergreen = self._evergreen()
 
     def error(self, problem: str, option: str | None) -> FreshnessError:
@@ -79,7 +84,7 @@ class Roles:
         """The best-named field. With `own`, a stored document's fields do not count."""
         found = [
             name
-            for name in self.filled
+            for name in self.eligible
             if names.key(name) in keys and name != self.score and not (own and _depth(name))
         ]
         return min(found, key=lambda n: (keys.index(names.key(n)), n.count(".")), default="")
@@ -92,7 +97,7 @@ class Roles:
         return sample(self.sheet.columns[name]) or [""]
 
     def _score(self) -> str:
-        found = list(filter(names.is_score, self.filled))
+        found = list(filter(names.is_score, self.eligible))
         # Weaviate reports a score of 0 beside the distance when a search has none.
         found = [name for name in found if any(self._sample(name))] or found
 
@@ -110,7 +115,9 @@ class Roles:
             raise self._ask("the score", "score_field", found)
         if found:
             return found[0]
-        raise self.error("No field holds a score", "score_field")
+        advice = " (with LangChain, use similarity_search_with_score)"
+        langchain = "page_content" in self.sheet.columns
+        raise self.error("No field holds a score" + advice * langchain, "score_field")
 
     @cached_property
     def _numeric(self) -> dict[str, list[float]]:
@@ -138,9 +145,9 @@ class Roles:
         return small[-1] if small else last
 
     def _age(self) -> str:
-        found = [name for name in self.filled if names.is_age(name) and name != self.score]
+        found = [name for name in self.eligible if names.is_age(name) and name != self.score]
         # In a response, a bare `age` beside real dates is more likely a person's.
-        if self.sheet.response and self.date_ranks:
+        if self.sheet.response and "age" in map(names.key, found) and self.date_ranks:
             found = list(filter(names.age_unit, found))
         if not found and not self.date_ranks:
             found = [name for name in reversed(self._numeric) if name != self.score]
@@ -179,8 +186,17 @@ class Roles:
             )
         return found
 
+    def _wording(self) -> str:
+        """In a collection of FAQs, `question` belongs to the document and differs on every row."""
+        name = self._named(names.QUERY, own=True)
+        if names.key(name) == "question":
+            cells = self.sheet.columns[name]
+            if 1 < len(cells) == len(set(map(str, cells))):
+                return ""
+        return name
+
     def _id(self) -> str:
-        found = [name for name in self.filled if names.key(name) in names.ID]
+        found = [name for name in self.eligible if names.key(name) in names.ID]
         first = [name for name in self.unnamed[:1] if name in self._numeric]
         spare = [name for name in first if name not in (self.score, self.age, *self.dates)]
         if found:
@@ -192,10 +208,12 @@ class Roles:
         name = self._named(names.LOCATION) if self.sheet.response else ""
         if name and all("/" in str(cell) or "." in str(cell) for cell in self._sample(name)):
             return name
-        return next((name for name in self.filled if name.endswith("relationships.source")), "")
+        return next((name for name in self.eligible if name.endswith("relationships.source")), "")
 
-    def _wordy(self) -> str:
-        """The field with the longest text, where none is named like a title."""
+    def _title(self) -> str:
+        """A field named like a title, or else the unnamed column with the most text."""
+        if name := self._named(names.TITLE + ("question",) * (not self.wording)):
+            return name
         taken = {self.score, self.age, self.id, self.query, self.wording, self.expected, self.grade}
         lengths = {
             name: sum(len(c) for c in self._sample(name) if isinstance(c, str) and not is_number(c))

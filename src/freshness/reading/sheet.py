@@ -30,6 +30,7 @@ class Sheet:
     leaders: list[int] | None = None  # in a grouped response, only these rows are in order
     queries: dict[str, Sequence[int]] | None = None  # where structure, not a column, gives them
     encoding: str = ""
+    tab: str = ""  # which sheet of a workbook
     skipped: dict[str, list[int]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     faults: list[tuple[int, str]] = field(default_factory=list)

@@ -1,11 +1,36 @@
 """From a file or a paste to a sheet: decode it, unwrap it and see which format it is."""
 
+import re
 from typing import NamedTuple
 
 from freshness.errors import FreshnessError, quoted
 from freshness.reading.options import Limits, ReadOptions
+from freshness.reading.responses import OPENER, read_response
 from freshness.reading.sheet import Sheet
-from freshness.reading.tables import read_table
+from freshness.reading.tables import HEAD_SIZE, has_header, read_table
+
+_FENCE = re.compile(r"^ {0,3}(?:```+|~~~+)[\w-]*+[ \t]*+(?=\r?$)", re.MULTILINE)
+# Prints that have lost what ranking needs: how each is recognised, and what to paste instead.
+_LOSSY = (
+    (
+        r"(?m)^Node ID: ",
+        "Printing LlamaIndex nodes one by one leaves out their dates and rounds their scores. "
+        "Paste print(nodes) instead.",
+    ),
+    (
+        r"Document\(id=[^,'\"]{1,200}, (?:content|meta|score): ",
+        "Haystack's print cuts and garbles its text. "
+        "Paste print([document.to_dict() for document in documents]) instead.",
+    ),
+    (
+        r"(?m)^\[\d+ rows x \d+ columns\]|\A\n* +\w[^\n,{\[]*+\n0  [^\n]*+\n1  |^shape: \(\d",
+        "A printed DataFrame hides columns and rounds numbers. Paste print(df.to_csv()) instead.",
+    ),
+    (
+        r"(?m)^-\[ RECORD 1 \]",
+        "This is psql's expanded display. Paste the output of psql --csv instead.",
+    ),
+)
 
 
 class Source(NamedTuple):
@@ -33,7 +58,26 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 def to_sheet(source: Source, options: ReadOptions, limits: Limits) -> Sheet:
     data = source.data
+    if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
+        from freshness.reading.workbook import read_workbook
+
+        return read_workbook(data, options, limits)
     text, encoding = (data, "") if isinstance(data, str) else _decoded(data, options.encoding)
-    sheet = read_table(text, options, limits)
+    text = _unfenced(text.removeprefix("\ufeff"))
+    if not text or text.isspace():
+        raise FreshnessError("The input is empty")
+    head = text[:HEAD_SIZE]
+    opener = OPENER.search(head)
+    above = head[: head.rfind("\n", 0, opener.start()) + 1] if opener else head
+    tabular = has_header(above)
+    for sign, advice in () if tabular else _LOSSY:
+        if re.search(sign, head):
+            raise FreshnessError(advice)
+    sheet = (read_response if opener and not tabular else read_table)(text, options, limits)
     sheet.encoding = encoding
     return sheet
+
+
+def _unfenced(text: str) -> str:
+    """The text with the lines of a code fence blanked, so that row numbers stay as they were."""
+    return _FENCE.sub("", text) if _FENCE.search(text, 0, HEAD_SIZE) else text

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import Literal
 
 from freshness.reading import names
 from freshness.reading.cells import is_number
@@ -41,7 +42,8 @@ def read_table(text: str, options: ReadOptions, limits: Limits) -> Sheet:
 
 def has_header(lines: str) -> bool:
     """Whether some line names a score and another field, as a table's header does."""
-    rows = (re.split("[\t;|│,]", line) for line in lines.splitlines()[:HEAD_ROWS])
+    head = (line for line in lines.splitlines()[:HEAD_ROWS] if not line.startswith(">>>"))
+    rows = ([cell.strip(' "') for cell in re.split("[\t;|│,]", line)] for line in head)
     return any(any(map(names.is_score, row)) and sum(map(names.is_known, row)) > 1 for row in rows)
 
 
@@ -55,7 +57,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _line_by_line(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
     for line in lines:
         line = line.rstrip("\r\n")
         yield from csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting)
