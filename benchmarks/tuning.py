@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import fmean
 
-import pytrec_eval  # type: ignore[import-untyped]
+import pytrec_eval
 
 from benchmarks.harness import Row, race
 from freshness import Decay, Exponential

@@ -14,7 +14,7 @@ from freshness.cli.labels import (
     read_labelled,
 )
 from freshness.cli.setting import decay_from, given_setting
-from freshness.decay import NoDecay
+from freshness.decay import Decay, NoDecay
 from freshness.results import Results
 from freshness.tuning import Report, search
 from freshness.tuning.steps import finish
@@ -38,10 +38,11 @@ def command(**options: Any) -> None:
       freshness tune results.csv --qrels grades.qrels --half-life 30d
       freshness tune results.csv --model exponential --metric RR --format json
     """
+    current: Decay | None = None
     if given_setting(options).keys() - {"model", "undated"}:
         current = decay_from(options)
-    else:
-        current = NoDecay(undated=options["undated"]) if options["undated"] else None
+    elif options["undated"]:
+        current = NoDecay(undated=options["undated"])
     models = [options["model"]] if options["model"] and not options["all_models"] else None
     results, qrels = read_labelled(options)
     metric, seed = options["metric"], options["seed"]

@@ -102,7 +102,8 @@ def _gather(grades: dict[str, int], labels: Iterable[tuple[str, int | None]]) ->
 
 
 def _mismatch(what: str, source: str, given: Iterable[str], known: Iterable[str]) -> FreshnessError:
-    theirs, ours = (", ".join(map(quoted, islice(ids, 3))) for ids in (given, known))
+    samples = (list(dict.fromkeys(islice(ids, 100)))[:3] for ids in (given, known))
+    theirs, ours = (", ".join(map(quoted, sample)) for sample in samples)
     return FreshnessError(
         f"No {what} in the {source} matches the results: the labels name {theirs}, "
         f"while the results have {ours}",

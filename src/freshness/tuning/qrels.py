@@ -14,6 +14,8 @@ _HEADING = re.compile(r"rel\w*|grade|score|label|judge?ment|rating", re.IGNORECA
 
 
 class _BadLine(FreshnessError):
+    """`progress` says how far reading got, so that the likeliest delimiter's fault is reported."""
+
     def __init__(self, line: int, problem: str, shaped: bool = True) -> None:
         super().__init__(f"Line {line} of the qrels {problem}", "qrels")
         self.progress = (line, shaped)
@@ -24,10 +26,12 @@ def read_qrels(text: str) -> dict[str, dict[str, int]]:
     faults = []
     for delimiter in "\t ,;":
         try:
-            return _read(text.removeprefix("\ufeff"), delimiter)
+            if qrels := _read(text.removeprefix("\ufeff"), delimiter):
+                return qrels
         except _BadLine as fault:
             faults.append(fault)
-    raise max(faults, key=lambda fault: fault.progress)
+    empty = FreshnessError("The qrels hold no grades", "qrels")
+    raise max(faults, key=lambda fault: fault.progress, default=empty)
 
 
 def write_qrels(qrels: Qrels) -> str:
@@ -46,7 +50,7 @@ def _read(text: str, delimiter: str) -> dict[str, dict[str, int]]:
     for line, fields in _lines(text, delimiter):
         shaped = len(fields) in ((width,) if width else (3, 4))
         match = _GRADE.fullmatch(fields[-1].replace("−", "-"))
-        if not (shaped and match):
+        if not (shaped and match) or fields[0] == "#":
             if fields[0].startswith("#") or (shaped and _HEADING.fullmatch(fields[-1])):
                 continue
             if shaped:
@@ -56,8 +60,6 @@ def _read(text: str, delimiter: str) -> dict[str, dict[str, int]]:
         width, query, document, grade = len(fields), fields[0], fields[-2], int(match[1])
         if qrels.setdefault(query, {}).setdefault(document, grade) != grade:
             raise _BadLine(line, f"gives {quoted(document)} a second grade for {quoted(query)}")
-    if not qrels:
-        raise FreshnessError("The qrels hold no grades", "qrels")
     return qrels
 
 

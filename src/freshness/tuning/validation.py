@@ -87,8 +87,8 @@ def queries_needed(changes: Sequence[float], usable: int) -> int:
 
 def t_quantile(freedom: int) -> float:
     """Student's t at 99.5%: Fisher's expansion about the normal, tabled where that is poor."""
-    if freedom <= 5:
-        return (63.657, 9.9248, 5.8409, 4.6041, 4.0321)[freedom - 1]
+    if freedom <= 6:
+        return (63.657, 9.9248, 5.8409, 4.6041, 4.0321, 3.7074)[freedom - 1]
     terms = (
         (Z**3 + Z) / 4,
         (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,

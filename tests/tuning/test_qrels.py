@@ -1,0 +1,47 @@
+import pytest
+import pytrec_eval
+
+from freshness import FreshnessError
+from freshness.tuning import read_qrels, write_qrels
+
+GRADES = {"q1": {"a": 2, "b": -1}, "q2": {"a": 0}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q1 0 a 2\nq1 0 b -1\nq2 0 a 0\n",
+        "\ufeff# graded in 2026\r\n\r\nq1  Q0\ta 2 \r\n q1 0 b −1\r\nq2 0 a 0\r\nq2 0 a 0",
+        "query-id\tcorpus-id\tscore\rq1\ta\t2\rq1\tb\t-1\rq2\ta\t0\r",
+        'query,document,relevance\n"q1", "a", 2.0\nq1,b,-1\n,,\nq2,a,0,,\n',
+        "q1;0;a;2,0\nq1;0;b;-1,0\nq2;0;a;0,0\n",
+    ],
+)
+def test_qrels_as_people_save_them(text):
+    assert read_qrels(text) == GRADES
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no grades"),
+        ("q 0 a 1\nq 0 b high\n", "Line 2 .* grade 'high'"),
+        ("q 0 a 0.5\n", "Line 1 .* whole number"),
+        ("q 0 a 1\nq 0 2\n", "Line 2 .* not 'query 0 document grade'"),
+        ("q Q0 a 1 0.93 run\n", "Line 1 .* not 'query 0 document grade'"),
+        ("q 0 a 1\nq 0 a 2\n", "Line 2 .* second grade"),
+    ],
+)
+def test_faults_name_the_line(text, words):
+    with pytest.raises(FreshnessError, match=words):
+        read_qrels(text)
+
+
+def test_written_qrels_are_trec():
+    assert pytrec_eval.parse_qrel(write_qrels(GRADES).splitlines()) == GRADES
+
+
+@pytest.mark.parametrize("name", ["", "two words", 'say "hi"', "a\tb", "a\nb", "#1", "a,b", "é"])
+def test_any_id_survives_writing_and_reading(name):
+    qrels = {name: {"doc": 1, name or "x": -1}}
+    assert read_qrels(write_qrels(qrels)) == qrels
