@@ -30,6 +30,7 @@ class Decay:
 
     name: ClassVar[str]
     summary: ClassVar[str]
+    formula: ClassVar[str] = "curve({age})"  # how a row explains its factor
     own: ClassVar[tuple[Parameter, ...]] = ()
 
     grace: float
@@ -196,6 +197,7 @@ class Decay:
 class Exponential(Decay):
     name = "exponential"
     summary = "Halves the score every half-life."
+    formula = "0.5 ^ ({age} / {half_life})"
     own = (HALF_LIFE,)
     half_life: float
 
@@ -210,6 +212,7 @@ class Exponential(Decay):
 class Linear(Decay):
     name = "linear"
     summary = "Falls in a straight line to zero at the cutoff."
+    formula = "max(0, 1 − {age} / {cutoff})"
     own = (CUTOFF,)
     cutoff: float
 
@@ -221,6 +224,7 @@ class Linear(Decay):
 class Step(Decay):
     name = "step"
     summary = "Full score up to the cutoff, a fixed share after it."
+    formula = "(1 if {age} ≤ {cutoff}, else {penalty})"
     own = (CUTOFF, PENALTY)
     cutoff: float
     penalty: float
@@ -233,6 +237,7 @@ class Step(Decay):
 class Gaussian(Decay):
     name = "gaussian"
     summary = "Nearly flat at first, then drops fast past the half-life."
+    formula = "0.5 ^ (({age} / {half_life})²)"
     own = (HALF_LIFE,)
     half_life: float
 
@@ -247,6 +252,7 @@ class Gaussian(Decay):
 class NoDecay(Decay):
     name = "none"
     summary = "Ignores age."
+    formula = "no decay"
 
     def curve(self, ages: Column) -> list[float]:
         return [1.0] * len(ages)

@@ -1,0 +1,3 @@
+from scripts.site.build import build
+
+build()

@@ -1,0 +1,26 @@
+"""The grades that the page shows, shares and downloads."""
+
+from freshness.errors import FreshnessError
+from freshness.page.state import Qrels, State
+
+
+def grades(state: State) -> Qrels:
+    """Every label, from wherever it came, by query and document."""
+
+    def gather() -> Qrels:
+        from freshness.decay import NoDecay
+        from freshness.tuning.labels import label
+        from freshness.tuning.steps import finish
+
+        try:
+            labelled = finish(label(state.results, state.qrels, NoDecay()))
+        except FreshnessError:  # there are none, or they don't fit: Tune says which
+            return state.own_grades
+        return {query.name: query.grades for query in labelled.queries}
+
+    return state.memo("grades", (state.results, state.data.qrels, state.own_grades), gather)
+
+
+def grade_of(state: State, query: str, row: int) -> int | None:
+    documents = state.results.documents or state.results.ids
+    return grades(state).get(query, {}).get(documents[row])

@@ -1,0 +1,66 @@
+"""The page's search for a setting, run a slice at a time between frames."""
+
+import time
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from freshness.errors import FreshnessError
+
+if TYPE_CHECKING:
+    from freshness.page.state import State
+    from freshness.tuning import Report
+
+
+class Tuner:
+    def __init__(self) -> None:
+        self.metric, self.model = "nDCG@10", ""
+        self.steps: Generator[float, None, Report] | None = None  # while a search runs
+        self.progress = 0.0
+        self.report: Report | None = None
+        self.error: FreshnessError | None = None
+        self._asked: object = None
+
+    def follow(self, state: "State") -> None:
+        """Start a search if what it depends on has changed since the last one started."""
+        from freshness.tuning import search
+
+        results, data = state.results, state.data
+        asked = (
+            results,
+            data.qrels,
+            state.own_grades,
+            self.metric,
+            self.model,
+            state.decay.undated,
+        )
+        if asked == self._asked:
+            return
+        self.steps, self.progress, self.report, self.error = None, 0.0, None, None
+        try:
+            if (qrels := state.qrels) or results.grades or results.expected:
+                models = [self.model] if self.model else None
+                self.steps = search(
+                    results, metric=self.metric, qrels=qrels, models=models, current=state.decay
+                )
+        except FreshnessError as error:
+            self.error = error
+        self._asked = asked
+
+    def work(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        try:
+            while self.steps and time.perf_counter() < end:
+                self.progress = next(self.steps)
+        except StopIteration as finished:
+            self.steps, self.report = None, finished.value
+        except FreshnessError as error:
+            self.steps, self.error = None, error
+        except BaseException:  # the generator is dead, so the next look starts another
+            self.restart()
+            raise
+
+    def cancel(self) -> None:
+        self.steps = None
+
+    def restart(self) -> None:
+        self.steps = self._asked = None

@@ -1,0 +1,95 @@
+"""The input: what is loaded, what is wrong with it, and how it was read."""
+
+from html import escape
+
+from freshness.errors import Question
+from freshness.page.data import Data
+from freshness.page.state import State
+from freshness.page.views.markup import bullets, button, select_field, shortened, text_field
+from freshness.scores import SCORE_KINDS
+
+HEADLINE = {"score_field": "score", "date_field": "date", "age_field": "age"}
+
+
+def sources(state: State) -> str:
+    data, problem = state.data, state.problem
+    parts = []
+    if state.warning:
+        parts.append(f'<p class="error" role="alert">{escape(state.warning)}</p>')
+    if problem and not isinstance(problem, Question):
+        parts.append(f'<p class="error" role="alert" tabindex="0">{escape(str(problem))}</p>')
+    if data.kept or data.file:
+        names = ", ".join(shortened(name, 40) for name, _ in data.inputs)
+        waiting = " The next paste or file joins them." * (data.inputs == data.kept)
+        parts.append(f'<p class="hint">Loaded: {escape(names)}.{waiting}</p>')
+    if data != Data():
+        adding = data.inputs != data.kept and not problem
+        add = button("add_query", "Add another query") * adding
+        parts.append(f'<div class="bar">{add}{button("clear", "Clear")}</div>')
+    if state.unsaved:
+        parts.append(
+            '<p id="unsaved" class="error">This data is too large for the browser to keep, or it '
+            "keeps nothing: a reload will lose it.</p>"
+        )
+    return "".join(parts)
+
+
+def reading(state: State) -> str:
+    problem, read = state.problem, None if state.problem else state.reading
+    if not problem and not read:
+        return ""
+    question = ""
+    if isinstance(problem, Question):
+        answers = "".join(
+            button(f"read.{problem.option}", label, value)
+            for value, label in problem.choices.items()
+        )
+        question = (
+            f'<div id="question" class="notice stack"><p role="alert">{escape(str(problem))}</p>'
+            f'<div class="bar">{answers}</div></div>'
+        )
+    headline, notes, dates = "Say how to read it", [], ""
+    if read:
+        results, used = read.results, read.used
+        headline = f"Read {len(results.ids):,} row{'s' * (len(results.ids) > 1)}"
+        if len(results.queries) > 1:
+            headline += f" in {len(results.queries):,} queries"
+        parts = [f"{word} from {used[name]}" for name, word in HEADLINE.items() if used[name]]
+        parts[0] += f" ({used['score_kind'] or 'mixed kinds'})"
+        headline += f" as {read.format}: {', '.join(parts)}"
+        notes = [*(f"Skipped {skipped}" for skipped in read.skipped), *read.notices]
+        dates = "".join(
+            f"<li>{button('read.date_field', str(field), field.path, 'class=link')}</li>"
+            for field in read.date_fields
+        )
+        dates = dates and f'<h3>Date fields found</h3><ul class="notes">{dates}</ul>'
+    fixable = bool(problem and problem.option and not question)
+    return (
+        f'<div class="stack">{question}<details id="how" class="card full-only"{" open" * fixable}>'
+        f"<summary>{escape(headline)}</summary>{_options(state)}{dates}</details>"
+        f"{bullets(notes)}</div>"
+    )
+
+
+def _options(state: State) -> str:
+    from freshness.reading import READ_OPTIONS
+
+    problem, read = state.problem, None if state.problem else state.reading
+    names = read.fields if read else getattr(problem, "fields", [])
+    fields = []
+    for name, label, hint in READ_OPTIONS:
+        value, usual = state.data.options.get(name, ""), read.used[name] if read else ""
+        at_fault = problem and problem.option == name and not isinstance(problem, Question)
+        error = shortened(str(problem), 200) if at_fault else ""
+        if name == "score_kind":
+            kinds = {"": f"As found{usual and f': {usual}'}" if not value else "As found"}
+            kinds |= {kind: about.label for kind, about in SCORE_KINDS.items()}
+            fields.append(select_field(f"read.{name}", label, kinds, value, error=error))
+        else:
+            among = "field-names" if name.endswith("_field") or name == "evergreen" else ""
+            fields.append(text_field(f"read.{name}", label, value, hint, error, usual, among))
+    suggestions = "".join(f'<option value="{escape(name)}"></option>' for name in names[:300])
+    return (
+        f'<div class="fields">{"".join(fields)}</div>'
+        f'<datalist id="field-names">{suggestions}</datalist>'
+    )

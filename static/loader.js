@@ -1,0 +1,138 @@
+// Starts Python. One loader serves every use: its bytes come from files beside the page or, in
+// freshness.html, from the page itself. Everything the calculator does is in freshness.page.
+(() => {
+  const root = document.documentElement;
+  const manifest = JSON.parse(document.getElementById("manifest").textContent);
+  const early = []; // what the user did before Python was up, for Python to replay
+
+  function fail(reason) {
+    if (root.dataset.state !== "loading") return;
+    root.dataset.state = "failed";
+    document.getElementById("status").textContent =
+      `The calculator could not start: ${reason?.message ?? reason}`;
+  }
+
+  async function gzipped(name) {
+    const file = manifest.assets[name];
+    if (manifest.inline) {
+      const find = () => document.querySelector(`script[data-asset="${name}"]`);
+      if (document.readyState === "loading" && !find()?.nextSibling) {
+        await new Promise((done) => addEventListener("DOMContentLoaded", done));
+      }
+      if (!find()) throw Error("this file is incomplete. Download it again.");
+      const text = find().textContent;
+      return new Response(
+        Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (c) => c.charCodeAt(0)),
+      );
+    }
+    const response = await fetch(file);
+    if (!response.ok) throw Error(`the host answered ${response.status}`);
+    return response;
+  }
+
+  // Assets are stored gzipped and typed here, so the host's compression and MIME types don't matter.
+  async function asset(name, type = "text/javascript") {
+    try {
+      const stream = (await gzipped(name)).body.pipeThrough(new DecompressionStream("gzip"));
+      return await new Response(stream, { headers: { "content-type": type } }).blob();
+    } catch (error) {
+      throw Error(`${manifest.assets[name]} did not load (${error.message}).`);
+    }
+  }
+  const address = async (name, type) => URL.createObjectURL(await asset(name, type));
+  const bytes = async (name) => new Uint8Array(await (await asset(name)).arrayBuffer());
+
+  // PyScript opens IndexedDB to cache packages. This page has none, must store nothing there, and
+  // may be in a sandbox where opening it throws. So it gets an empty stand-in.
+  function replaceIndexedDB() {
+    const answer = (result) => {
+      const request = { result };
+      queueMicrotask(() => request.onsuccess({ target: request }));
+      return request;
+    };
+    const store = { getAllKeys: () => answer([]), clear: () => answer() };
+    const database = { transaction: () => ({ objectStore: () => store }), close() {} };
+    Object.defineProperty(window, "indexedDB", { value: { open: () => answer(database) } });
+  }
+
+  async function start() {
+    if (!window.WebAssembly || !window.DecompressionStream) {
+      throw Error("it needs a current browser with WebAssembly turned on.");
+    }
+    if (!manifest.inline && (location.protocol === "file:" || window.origin === "null")) {
+      // A page with no origin cannot fetch its own files. The one-file page needs none.
+      return location.replace(`freshness.html${location.hash}`);
+    }
+    replaceIndexedDB();
+    const [wasm, stdLibURL, runtime, pyscript] = await Promise.all([
+      address("wasm", "application/wasm"),
+      address("library"),
+      address("pyodide").then((url) => import(url)),
+      address("pyscript"),
+    ]);
+    // Pyodide starts now, and PyScript is handed the running interpreter when it asks for one.
+    const python = runtime
+      .loadPyodide({
+        createPyodideModule: runtime.createPyodideModule,
+        indexURL: `${wasm}#/`,
+        packageBaseUrl: `${wasm}#/`,
+        stdLibURL,
+        lockFileContents: manifest.lock,
+      })
+      .then(async (pyodide) => {
+        [wasm, stdLibURL].forEach(URL.revokeObjectURL);
+        for (const path of manifest.files) {
+          pyodide.FS.mkdirTree(`${pyodide.FS.cwd()}/${path}`.replace(/[^/]*$/, ""));
+          pyodide.FS.writeFile(path, await bytes(path));
+        }
+        return pyodide;
+      });
+    const morph = (element, html) => {
+      const next = element.cloneNode();
+      next.innerHTML = html;
+      runtime.morphdom(element, next, {
+        onBeforeElUpdated(old, fresh) {
+          if (old.open) fresh.open = true; // what the user unfolded stays so
+          return !old.isEqualNode(fresh);
+        },
+      });
+    };
+    const { version } = runtime;
+    window.freshness = { version, loadPyodide: () => python, early, bytes, morph, fail };
+    // Pyodide reports a wasm module that won't start only to the console, and then waits forever.
+    setTimeout(fail, 120_000, "Python did not answer within two minutes.");
+    await Promise.all([python, import(pyscript)]);
+  }
+
+  for (const type of ["input", "change", "click", "dragover", "drop"]) {
+    addEventListener(type, (event) => {
+      const files = event.dataTransfer?.types.includes("Files");
+      if (files) event.preventDefault(); // or the browser leaves the page for the file
+      if (root.dataset.state === "loading" && type !== "dragover") {
+        early.push({ type, target: event.target, files: [...(event.dataTransfer?.files ?? [])] });
+      }
+    });
+  }
+  addEventListener("unhandledrejection", (event) => fail(event.reason));
+  addEventListener("py:done", () => fail("Python stopped. The browser's console says why."), true);
+
+  if (window.parent === window) {
+    start().catch(fail);
+  } else {
+    const report = () =>
+      parent.postMessage({ freshnessHeight: Math.ceil(root.getBoundingClientRect().height) }, "*");
+    new ResizeObserver(report).observe(root);
+    addEventListener("message", ({ source, data }) => {
+      if (source !== parent) return;
+      if (data === "freshness:height") report();
+      if (["light", "dark", "auto"].includes(data?.freshnessTheme)) {
+        root.dataset.theme = data.freshnessTheme;
+      }
+    });
+    new IntersectionObserver((entries, observer) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      start().catch(fail);
+    }).observe(root);
+  }
+})();
