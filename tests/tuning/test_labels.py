@@ -47,6 +47,14 @@ def test_notes_say_what_the_labels_leave_out():
     assert rr({"q": {"missed": 1, "a": 1}}, grades=[1, 1, 0, 0, 1]).notes == []
 
 
+def test_undated_and_future_rows_are_counted_unless_evergreen():
+    ages, evergreen = [None, None, -1, 0, 4], [True, False, False, False, False]
+    assert rr(grades=[1] * 5, ages=ages, evergreen=evergreen).notes[1:] == [
+        "Rows with no date, scored as oldest: 1.",
+        "Rows with a future date, scored as age 0: 1.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("labels", "words"),
     [

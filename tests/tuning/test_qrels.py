@@ -14,6 +14,8 @@ GRADES = {"q1": {"a": 2, "b": -1}, "q2": {"a": 0}}
         "\ufeff# graded in 2026\r\n\r\nq1  Q0\ta 2 \r\n q1 0 b −1\r\nq2 0 a 0\r\nq2 0 a 0",
         "query-id\tcorpus-id\tscore\rq1\ta\t2\rq1\tb\t-1\rq2\ta\t0\r",
         'query,document,relevance\n"q1", "a", 2.0\nq1,b,-1\n,,\nq2,a,0,,\n',
+        "Grade,Query,Doc ID,Query ID,Remarks\n2E+00,cost,a,q1,good\n-1,cost,b,q1,\n0,why,a,q2,1\n",
+        "q1, a, 2\nq1, b, -1\nq2, a, 0\n",
         "q1;0;a;2,0\nq1;0;b;-1,0\nq2;0;a;0,0\n",
     ],
 )

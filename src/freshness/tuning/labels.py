@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from freshness.decay import Decay
 from freshness.errors import FreshnessError, quoted
+from freshness.parameters import UNDATED
 from freshness.results import Results, take
 from freshness.tuning.metrics import OUTDATED
 from freshness.tuning.qrels import Qrels
@@ -59,20 +60,20 @@ def label(results: Results, qrels: Qrels | None, decay: Decay) -> Steps[Labelled
     unretrieved = outdated = False
     for done, (name, rows) in enumerate(results.queries.items()):
         grades: dict[str, int] = {}
-        retrieved: set[str] = set()
+        expected = results.expected.get(name, [])
+        given = {str(document): grade for document, grade in qrels.get(name, {}).items()}
+        wanted, retrieved = {*expected, *given}, set[str]()
         for block in blocks(rows):
             found = take(documents, block)
-            retrieved.update(found)
+            retrieved |= wanted.intersection(found)
             if results.grades:
                 _gather(grades, zip(found, take(results.grades, block), strict=True))
             yield done / len(results.queries)
-        expected = results.expected.get(name, [])
-        given = {str(document): grade for document, grade in qrels.get(name, {}).items()}
         _gather(grades, ((document, 1) for document in expected))
         grades.update(given)
         matched["qrels"] |= not retrieved.isdisjoint(given)
         matched["expected column"] |= not retrieved.isdisjoint(expected)
-        unretrieved = unretrieved or not retrieved.issuperset([*expected, *given])
+        unretrieved = unretrieved or retrieved != wanted
         if grades:
             marks = sorted(filter(None, grades.values()), reverse=True)
             outdated = outdated or OUTDATED in marks
@@ -89,6 +90,7 @@ def label(results: Results, qrels: Qrels | None, decay: Decay) -> Steps[Labelled
         )
     notes = _coverage(results, qrels, queries, unretrieved or any(results.expected.values()))
     ages = decay.effective_ages(results.ages, results.evergreen)
+    notes += yield from _date_notes(results, decay)
     return Labelled(queries, results.scores, ages, documents, outdated, notes)
 
 
@@ -111,6 +113,25 @@ def _mismatch(what: str, source: str, given: Iterable[str], known: Iterable[str]
     )
 
 
+def _date_notes(results: Results, decay: Decay) -> Steps[list[str]]:
+    undated = future = 0
+    for block in blocks(range(len(results.ages))):
+        ages = [results.ages[r] for r in block if not (results.evergreen and results.evergreen[r])]
+        undated += ages.count(None)
+        future += sum(age < 0 for age in ages if age)
+        yield 1
+    return _counted(
+        {
+            f"Rows with no date, scored as {UNDATED.show(decay.undated)}": undated,
+            "Rows with a future date, scored as age 0": future,
+        }
+    )
+
+
+def _counted(counts: dict[str, int]) -> list[str]:
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+
+
 def _coverage(results: Results, qrels: Qrels, queries: list[Query], complete: bool) -> list[str]:
     counts = {
         "Queries left out for having no labels": len(results.queries) - len(queries),
@@ -119,7 +140,7 @@ def _coverage(results: Results, qrels: Qrels, queries: list[Query], complete: bo
             not query.ideal for query in queries
         ),
     }
-    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    notes = _counted(counts)
     if not complete:
         notes.append(
             "The labels cover only retrieved documents, so a relevant one that the search missed "

@@ -9,8 +9,11 @@ from freshness.errors import FreshnessError, quoted
 
 Qrels = Mapping[str, Mapping[str, int]]
 
-_GRADE = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?")
-_HEADING = re.compile(r"rel\w*|grade|score|label|judge?ment|rating", re.IGNORECASE)
+_HEADINGS = (  # of the query, the document and the grade
+    r"q|qid|query.*|topic.*|question.*",
+    r"id|doc.*|corpus.*|pid|passage.*",
+    r"rel.*|grade|score|label|judge?ment|rating",
+)
 
 
 class _BadLine(FreshnessError):
@@ -22,9 +25,12 @@ class _BadLine(FreshnessError):
 
 
 def read_qrels(text: str) -> dict[str, dict[str, int]]:
-    """Each query's grades by document. Tabs, spaces, commas or semicolons may part the fields."""
+    """Each query's grades by document.
+
+    Tabs, spaces, commas or semicolons may part the fields, and a header may give their order.
+    """
     faults = []
-    for delimiter in "\t ,;":
+    for delimiter in "\t,; ":
         try:
             if qrels := _read(text.removeprefix("\ufeff"), delimiter):
                 return qrels
@@ -46,21 +52,49 @@ def write_qrels(qrels: Qrels) -> str:
 
 def _read(text: str, delimiter: str) -> dict[str, dict[str, int]]:
     qrels: dict[str, dict[str, int]] = {}
-    width = 0
+    width, named = 0, None
     for line, fields in _lines(text, delimiter):
-        shaped = len(fields) in ((width,) if width else (3, 4))
-        match = _GRADE.fullmatch(fields[-1].replace("−", "-"))
-        if not (shaped and match) or fields[0] == "#":
-            if fields[0].startswith("#") or (shaped and _HEADING.fullmatch(fields[-1])):
-                continue
-            if shaped:
-                raise _BadLine(line, f"has the grade {quoted(fields[-1])}: use a whole number")
+        if fields[0] == "#":
+            continue
+        if not qrels and (columns := _header(fields)):
+            named = columns
+            continue
+        places = named or [0, -2, -1]
+        shaped = (
+            max(named) < len(fields) if named else len(fields) in ([width] if width else [3, 4])
+        )
+        query, document, cell = [fields[place] if shaped else "" for place in places]
+        grade = _grade(cell)
+        if grade is None and fields[0].startswith("#"):
+            continue
+        if not document:
             found = quoted(delimiter.join(fields))
             raise _BadLine(line, f"is not 'query 0 document grade': {found}", shaped=False)
-        width, query, document, grade = len(fields), fields[0], fields[-2], int(match[1])
+        if grade is None:
+            raise _BadLine(line, f"has the grade {quoted(cell)}: use a whole number")
         if qrels.setdefault(query, {}).setdefault(document, grade) != grade:
             raise _BadLine(line, f"gives {quoted(document)} a second grade for {quoted(query)}")
+        width = len(fields)
     return qrels
+
+
+def _header(fields: list[str]) -> list[int] | None:
+    """Where the query, document and grade are, if this line names them. An id beats a text."""
+    by_merit = sorted(range(len(fields)), key=lambda n: not fields[n].lower().endswith("id"))
+    found = [
+        [n for n in by_merit if re.fullmatch(name, fields[n], re.IGNORECASE)] for name in _HEADINGS
+    ]
+    if not all(found) or any(_grade(field) is not None for field in fields):
+        return None
+    return [places[0] for places in found]
+
+
+def _grade(cell: str) -> int | None:
+    try:
+        number = float(cell.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and abs(number) < 1e9 else None
 
 
 def _lines(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

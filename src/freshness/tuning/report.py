@@ -129,8 +129,8 @@ class Report:
             notes[0] += f" Any gain is below {WORTHWHILE}."
         if self.queries_needed:
             notes.append(
-                f"A verdict needs roughly {self.queries_needed:,} labelled queries (never fewer "
-                f"than {MIN_QUERIES} with a relevant document); you have {len(self.changes):,}. "
+                f"A verdict needs roughly {self.queries_needed:,} labelled queries; you have "
+                f"{len(self.changes):,}. At least {MIN_QUERIES} must have a relevant document. "
                 "Add queries that already work too, or the harm decay does to them goes unseen."
             )
         if self.current_score is not None and self.current_score < self.baseline - WORTHWHILE:
