@@ -56,7 +56,8 @@ def command(top: int | None, format: str, **options: Any) -> None:
         "jsonl": writing.jsonl_pieces(results, rankings, top),
     }[format]
     out = sys.stdout.buffer
-    for piece in map(printable, pieces) if sys.stdout.isatty() else pieces:
+    to_file = out.seekable() and not out.isatty()  # a pipe may well end at a terminal
+    for piece in pieces if to_file else map(printable, pieces):
         out.write(piece.encode(errors="backslashreplace"))
     out.flush()
     for notice in notices:

@@ -33,7 +33,7 @@ def called(name: str, values: list[Any], named: dict[str, Any]) -> Any:
     if name == "defaultdict":
         values = values[1:]
     if not values:
-        return named or name
+        return from_extended_json(named) or name
     return values[0] if len(values) == 1 else values
 
 

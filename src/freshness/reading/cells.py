@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from freshness.durations import UNIT_BY_NAME, to_days
 from freshness.errors import FreshnessError, Question, quoted
@@ -19,8 +20,8 @@ _BLANKS |= {"(null)", "[null]", "unknown", "undated", "no date", "0000-00-00"}
 _GRADES = {"true": 1, "yes": 1, "y": 1, "t": 1, "x": 1, "relevant": 1}
 _GRADES |= {"false": 0, "no": 0, "n": 0, "f": 0, "irrelevant": 0, "not relevant": 0}
 _MARKS = {"point": "1,234 is over a thousand", "comma": "1,234 is a little over one"}
-_TIDY = str.maketrans("−–", "--", " \u00a0\u202f'’")
-_NUMBER = re.compile(r"[+\-−–]?[.,]?\d[\d.,\u00a0\u202f'’]*+(?: \d{3}[\d.,]*+)*+(?:[eE][+-]?\d+)?")
+_TIDY = str.maketrans("−–", "--", " '’")
+_NUMBER = re.compile(r"[+\-−–]?[.,]?\d[\d.,'’]*+(?: \d{3}[\d.,]*+)*+(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)([.,]\d*)?")
 
 
@@ -37,7 +38,7 @@ def sample(cells: Iterable[Any], size: int = 50) -> list[Any]:
 
 def split_number(cell: Any) -> tuple[str, str] | None:
     """A cell's leading number and whatever follows it, such as a unit."""
-    text = str(cell).strip()
+    text = normalize("NFKC", str(cell)[:100]).strip()
     match = _NUMBER.match(text)
     return (match[0].translate(_TIDY), text[match.end() :].strip().lower()) if match else None
 

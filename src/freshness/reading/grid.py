@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
+from freshness.durations import UNIT_BY_NAME
 from freshness.errors import FreshnessError
 from freshness.reading import names
 from freshness.reading.cells import is_number
@@ -29,6 +30,9 @@ def to_columns(
     for number, row in enumerate(head[: start - bool(any(header))], 1):
         if row is not None:
             sheet.skip(number, "above the table" if "".join(row).strip() else "empty")
+    if any(header) and (units := _units(head[start : start + 1])):
+        header = [f"{name} {units.get(place, '')}".strip() for place, name in enumerate(header)]
+        sheet.skip(start := start + 1, "units")
     grid = _Grid(sheet, header)
     rows = chain(head[start:], rows)
     while block := list(islice(rows, _BLOCK)):
@@ -71,6 +75,13 @@ def _header(head: list[Row], options: ReadOptions) -> tuple[int, Row]:
     first = next(place for place in data if len(head[place]) >= min(width, 3))
     above = [p for p in wide if p < first and len(head[p]) >= width and p not in data]
     return (above[-1] + 1, head[above[-1]]) if above else (data[0], [""] * width)
+
+
+def _units(rows: list[Row | None]) -> dict[int, str]:
+    """The units of time by column, if the row holds units and no values."""
+    cells = [cell.strip(" ()[]").lower() for row in rows for cell in row or []]
+    units = {place: cell for place, cell in enumerate(cells) if cell in UNIT_BY_NAME}
+    return {} if any(map(_is_value, cells)) else units
 
 
 class _Grid:
@@ -153,6 +164,6 @@ class _Grid:
                 del sheet.columns[name]
 
     def _ends_in_total(self) -> bool:
-        """A last row whose only words are a label such as Total, and which has no date."""
-        labels = [column[-1] for column in self.columns if column[-1] and not is_number(column[-1])]
-        return len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
+        """A last row that is a label such as Total, followed only by numbers."""
+        label, *rest = [column[-1] for column in self.columns if column[-1]] or [""]
+        return bool(_TOTAL.fullmatch(label)) and all(map(is_number, rest))

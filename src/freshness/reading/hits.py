@@ -26,7 +26,7 @@ class Group(NamedTuple):
 def is_hit(node: Any, score: str) -> bool:
     """An object with a score, a (document, score) pair, or a database row."""
     if isinstance(node, dict):
-        return _has_score(node, score, 2) and not _holds_hits(node, score)
+        return _has_score(node, score, 2) and ("adjusted" in node or not _holds_hits(node, score))
     if not isinstance(node, list) or not any(isinstance(cell, float | int) for cell in node):
         return False
     return any(isinstance(cell, dict | str) for cell in node) and not any(

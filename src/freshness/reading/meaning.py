@@ -22,6 +22,7 @@ from freshness.scores import SCORE_KINDS, to_similarities
 _COMPUTED = ("rank", "original_rank", "factor", "adjusted")
 _VECTOR = re.compile(r"[\[{]\s*(?:-?\d\.[\de+-]++[,\s]++){15}")
 _MOMENT = 1 / 1440  # in days: loading takes a while, so ingestion times are only nearly equal
+_WHOLE = re.compile(r"\d+\.0")
 _NOT_A_DATE = "is not a date such as 2026-01-31, 31 Jan 2026 or a whole epoch"
 
 
@@ -91,7 +92,12 @@ class Meaning:
         return None
 
     def _texts(self, name: str) -> Sequence[str]:
-        return texts(self.sheet.columns[name])
+        cells = texts(self.sheet.columns[name])
+        # pandas turns a column of whole numbers into floats, which would match no label.
+        whole = (not cell or _WHOLE.fullmatch(cell) for cell in cells)
+        if name != self.roles.title and not self.sheet.ours and all(whole):
+            return [cell[:-2] for cell in cells]
+        return cells
 
     def _queries(self) -> dict[str, Sequence[int]]:
         sheet = self.sheet
@@ -225,6 +231,7 @@ class Meaning:
         if not self.roles.expected:
             return {}
         cells = self.sheet.columns[self.roles.expected]
+        cells = cells if list in map(type, cells) else self._texts(self.roles.expected)
         known = set(self._texts(self.roles.document or self.roles.id or self.roles.score))
         expected = {}
         for query, rows in self.queries.items():

@@ -45,13 +45,19 @@ NOISE = _names(
 # A date field's rank, by the words in its name. Lower is preferred.
 UPDATED, PUBLISHED, CREATED, PLAIN, UNKNOWN, INGESTED, NEVER = range(7)
 _DATE_WORDS = (
-    (NEVER, r"expir|delet|\bdue\b|until|deadline|birth|\bnext\b|\bend\b|\bby\b|query|asked|search"),
+    (NEVER, r"expir|delet|deadline|birth|\b(due|until|next|end|by|id|query|asked|searched)\b"),
     (INGESTED, r"ingest|index|crawl|fetch|scrap|import|sync|load|embed|insert|access|retriev"),
-    (INGESTED, r"\bfile\b|\b[mc]time\b|storage|processed|time unix"),
-    (UPDATED, r"updat|modif|edited|changed|revis|lastmod|\bmod ?date"),
-    (PUBLISHED, r"publi|\bpub ?date|posted|release|issued|effective"),
+    (INGESTED, r"\bfile\b|\b[mc]time\b|storage|processed|time unix|^mod ?date|^creationdate"),
+    (UPDATED, r"updat|modif|edited|changed|revised|revision date|lastmod"),
+    (PUBLISHED, r"publi[sc]|\bpub ?date|posted|release|issued|effective"),
     (CREATED, r"creat"),
-    (PLAIN, r"\b(date|datetime|timestamp|ts|time|epoch|year|datum)\b"),
+    (
+        PLAIN,
+        r"^(doc |document )?(date|datetime|timestamp|ts|time|epoch|datum)( utc| ms| s| unix)?$",
+    ),
+)
+_TIMELY = re.compile(
+    r"((?<!up)date|time)\b|timestamp|\b(epoch|ts|year|lastmod|datum)\b|(\bat|\bon|ed|edat|update)$"
 )
 # Dates that frameworks add themselves, and a field beside each that gives the framework away.
 _AUTOMATIC = {
@@ -117,11 +123,16 @@ def date_rank(path: str, fields: set[str]) -> int:
     return next((rank for rank, pattern in _DATE_WORDS if re.search(pattern, spelled)), UNKNOWN)
 
 
+def is_timely(path: str) -> bool:
+    """Whether numbers under this name could be dates: `updated` or `ts`, but not `file_size`."""
+    return bool(_TIMELY.search(" ".join(words(path))))
+
+
 def is_known(name: str) -> bool:
     """Whether a cell reads as a column heading."""
     return len(name) < 60 and (
         is_score(name)
         or is_age(name)
         or key(name) in ID + DOCUMENT + TITLE + QUERY_ID + QUERY
-        or date_rank(name, set()) <= PLAIN
+        or is_timely(name)
     )

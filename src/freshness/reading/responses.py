@@ -22,8 +22,9 @@ OPENER = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _SEPARATORS = re.compile(r"[\s,;]*+")
+_LONGEST = 10_000  # a heading's length, which bounds each search for the end of its line
 _PROMPT = re.compile(r">>> |\.\.\. |In \[\d*\]:|\$ |//")
-_REMAINS = re.compile(r"""["']\s?:\s?["'\d\[{]|^[\]})]|\w=.*[\])}],?$""")
+_REMAINS = re.compile(r"""["']\s?:\s?["'\d\[{]|^[\]})]|^[^=]++=.*[\])}],?$""")
 _LABEL = re.compile(r"(?i)(?:query|question|q|results for)(?: ?#?\d+)?\s*[:=]\s*(?=\S)")
 _NO_HEADING = re.compile(r"(?i)data|extra_info|out\[\d+\]|")
 
@@ -63,11 +64,11 @@ def _sections(parser: Parser, sheet: Sheet, limits: Limits) -> list[tuple[str, l
     while position < len(text):
         start = _SEPARATORS.match(text, position).end()  # type: ignore[union-attr]
         if not OPENER.match(text, start) and not text.startswith("{", start):
-            stop = text.find("\n", start) + 1 or len(text)
+            stop = text.find("\n", start, start + _LONGEST) + 1 or start + _LONGEST
             opener = None if _PROMPT.match(text, start) else OPENER.search(text, start, stop)
             position = opener.start() if opener else stop
             line = text[start:position].strip()
-            if not _PROMPT.match(line) and not _LABEL.match(line) and _REMAINS.search(line[:1000]):
+            if not _PROMPT.match(line) and not _LABEL.match(line) and _REMAINS.search(line):
                 raise parser.error(start)  # the remains of a hit must not pass for a heading
             above.append(line)
             continue

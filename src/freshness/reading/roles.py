@@ -98,6 +98,7 @@ class Roles:
 
     def _score(self) -> str:
         found = list(filter(names.is_score, self.eligible))
+        found = found or list(filter(names.is_score, self.sheet.columns))
         # Weaviate reports a score of 0 beside the distance when a search has none.
         found = [name for name in found if any(self._sample(name))] or found
 
@@ -161,14 +162,15 @@ class Roles:
         fields, ranks = set(self.sheet.columns), {}
         for name in self.filled:
             rank = names.date_rank(name, fields)
-            named = rank != names.UNKNOWN or min(self._numeric.get(name, [0])) >= 1e8
-            # So plain a name is believed even if no cell can be read: those are then bad cells.
-            plain = names.words(name)[-1:] in (("at",), ("date",)) and rank <= names.PLAIN
             if name == self.score or names.is_age(name):
                 continue
-            if holds_dates(self.sheet.columns[name], named) or (plain and any(self._sample(name))):
+            timely = names.is_timely(name) or min(self._numeric.get(name, [0])) >= 1e8
+            # So plain a name is believed even if no cell can be read: those are then bad cells.
+            plain = names.words(name)[-1:] in (("at",), ("date",)) and rank <= names.PLAIN
+            if holds_dates(self.sheet.columns[name], timely) or (plain and any(self._sample(name))):
                 ranks[name] = rank
-        return dict(sorted(ranks.items(), key=lambda item: item[1]))
+        coarse = {name for name in ranks if "year" in names.words(name)}
+        return {name: ranks[name] for name in sorted(ranks, key=lambda n: (n in coarse, ranks[n]))}
 
     def _dates(self) -> list[str]:
         def ranked(*ranks: int) -> list[str]:

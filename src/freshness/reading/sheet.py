@@ -49,7 +49,7 @@ class Sheet:
     def bad_cell(self, row: int, name: str, problem: str) -> None:
         value = self.columns[name][row]
         shown = "a blank" if value in (None, "") else quoted(value)
-        self.faults.append((self.numbers[row], f", {name}: {shown} {problem}"))
+        self.faults.append((self.numbers[row], f", {quoted(name)[1:-1]}: {shown} {problem}"))
 
     def raise_faults(self) -> None:
         """Report everything that is wrong at once, so that one round of fixes is enough."""

@@ -47,13 +47,13 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     if not encoding:
         import chardet
 
-        encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
-    if not encoding:
-        raise FreshnessError("This is not text or an xlsx workbook. Save it as CSV, JSON or xlsx.")
+        # chardet names no encoding for text with many control codes.
+        encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8"
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except (LookupError, ValueError):
-        raise FreshnessError(f"The file cannot be read as {quoted(encoding)}", "encoding") from None
+        problem = f"The file is neither an xlsx workbook nor text in {quoted(encoding)}"
+        raise FreshnessError(problem, "encoding") from None
 
 
 def to_sheet(source: Source, options: ReadOptions, limits: Limits) -> Sheet:
@@ -68,8 +68,7 @@ def to_sheet(source: Source, options: ReadOptions, limits: Limits) -> Sheet:
         raise FreshnessError("The input is empty")
     head = text[:HEAD_SIZE]
     opener = OPENER.search(head)
-    above = head[: head.rfind("\n", 0, opener.start()) + 1] if opener else head
-    tabular = has_header(above)
+    tabular = has_header(head[: opener.start()] if opener else head)
     for sign, advice in () if tabular else _LOSSY:
         if re.search(sign, head):
             raise FreshnessError(advice)
@@ -80,4 +79,6 @@ def to_sheet(source: Source, options: ReadOptions, limits: Limits) -> Sheet:
 
 def _unfenced(text: str) -> str:
     """The text with the lines of a code fence blanked, so that row numbers stay as they were."""
-    return _FENCE.sub("", text) if _FENCE.search(text, 0, HEAD_SIZE) else text
+    fence = _FENCE.search(text, 0, HEAD_SIZE)
+    # Below a table's header, a fence is part of some cell.
+    return _FENCE.sub("", text) if fence and not has_header(text[: fence.start()]) else text

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise, zip_longest
 from typing import Literal
 
 from freshness.reading import names
@@ -15,7 +15,7 @@ from freshness.reading.sheet import Sheet
 
 HEAD_SIZE = 2**16
 _SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
-_RULE = re.compile(r"(?=.*[-─═]{2}|\|)[-─═=:+|│┼┌┐└┘├┤┬┴╞╪╡╭╮╰╯ ]+")
+_RULE = re.compile(r"(?=.*[-─═])[-─═=:+|│┼┌┐└┘├┤┬┴╞╪╡╭╮╰╯ ]+")
 _BAR = re.compile(r"(?<!\\)[|│]")
 _GAP = re.compile(r"\s{2,}")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -25,11 +25,11 @@ def read_table(text: str, options: ReadOptions, limits: Limits) -> Sheet:
     head = list(islice(_lines(text[:HEAD_SIZE]), HEAD_ROWS))
     csv.field_size_limit(2**31 - 1)
     separator = max(_SEPARATORS, key=lambda each: _sense(list(_line_by_line(head, each))))
-    rules = [line for line in map(str.strip, head) if _RULE.fullmatch(line) and len(line) > 2]
-    if any(map(_BAR.search, head)) and (separator == "|" or "│" in head[0] + head[-1]) and rules:
-        psql = not any("|" in rule for rule in rules)
-        sheet = Sheet("a psql table" if psql else "a Markdown table")
-        return to_columns(sheet, _ruled(text, psql), options, limits)
+    rule = next(filter(_is_rule, map(str.strip, head)), "")
+    if rule.startswith("-") and "-+-" in rule and separator == "|":
+        return to_columns(Sheet("a psql table"), _psql(text), options, limits)
+    if rule and (separator == "|" or "─" in rule):
+        return to_columns(Sheet("a Markdown table"), _ruled(text), options, limits)
     if not any(_sense(list(_line_by_line(head, separator)))):
         return to_columns(Sheet("typed rows"), map(_spaced, _lines(text)), options, limits)
     name = _SEPARATORS[separator]
@@ -73,24 +73,42 @@ def _sense(rows: list[list[str]]) -> tuple[int, int]:
     return headings * (headings > 1), sum(is_number(cell) for row in rows for cell in row)
 
 
-def _ruled(text: str, psql: bool) -> Iterator[list[str] | None]:
+def _ruled(text: str) -> Iterator[list[str] | None]:
     """Rows of cells, with None for each line that is only decoration."""
+    for line in map(str.strip, _lines(text)):
+        cells = _BAR.split(line)
+        if len(cells) > 2 and not cells[0] and not cells[-1]:
+            cells = cells[1:-1]
+        yield None if _is_rule(line) else list(map(_unmarked, cells))
+
+
+def _psql(text: str) -> Iterator[list[str] | None]:
+    """psql does not escape a bar in the text, but its columns line up under the rule's crosses."""
     cuts: list[int] = []
-    framed = False
+    pieces: list[list[str]] = []
     for line in _lines(text):
-        bare = line.strip()
-        if _RULE.fullmatch(bare) and ("-" in bare or "|" not in bare):
-            cuts = [place for place, mark in enumerate(line) if mark == "+"]
-            framed = bare[0] in "+|"
+        line = line.rstrip("\r\n")
+        if not cuts and _is_rule(line.strip()):
+            cuts = [-1, *(place for place, mark in enumerate(line) if mark == "+")]
             yield None
-        elif cuts and not framed and line.count("|") > len(cuts) and line[cuts[0] :][:1] == "|":
-            # psql does not escape a bar in the text, but its columns line up.
-            yield [line[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(line)], strict=True)]
+            continue
+        cells = line.split("|")
+        if len(cells) > len(cuts) > 1 and all(line[cut : cut + 1] == "|" for cut in cuts[1:]):
+            cells = [line[start + 1 : stop] for start, stop in pairwise([*cuts, len(line)])]
+        # A cell of several lines has a plus in place of its last space.
+        more = any(cell.endswith("+") for cell in cells)
+        pieces.append([cell.removesuffix("+").strip() for cell in cells] if more else cells)
+        if more:
+            yield None
         else:
-            cells = _BAR.split(bare)
-            if len(cells) > 2 and not cells[0] and not cells[-1] and (framed or not cuts):
-                cells = cells[1:-1]
-            yield cells if psql else list(map(_unmarked, cells))
+            parts = zip_longest(*pieces, fillvalue="")
+            yield ["\n".join(map(str.strip, part)) for part in parts]
+            pieces = []
+    yield from pieces
+
+
+def _is_rule(line: str) -> bool:
+    return len(line) > 2 and bool(_RULE.fullmatch(line))
 
 
 def _unmarked(cell: str) -> str:
@@ -104,7 +122,7 @@ def _unmarked(cell: str) -> str:
 def _spaced(line: str) -> list[str] | None:
     """Cells set apart by runs of spaces, or a title followed by two numbers."""
     line = line.strip()
-    if _RULE.fullmatch(line):
+    if _is_rule(line):
         return None
     if len(cells := _GAP.split(line)) > 2:
         return cells

@@ -53,7 +53,11 @@ def _read(data: bytes, options: ReadOptions, limits: Limits) -> Sheet:
 
 def _rows(tab: Any) -> Iterator[list[str]]:
     tab.reset_dimensions()  # some programs record the wrong size, which would hide rows
-    return (list(map(_text, row)) for row in tab.iter_rows(values_only=True))
+    for row in tab.iter_rows(values_only=True):
+        cells = list(map(_text, row))
+        while cells and not cells[-1]:  # cells that have only a style
+            cells.pop()
+        yield cells
 
 
 def _text(cell: Any) -> str:

@@ -1,0 +1,69 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from freshness.errors import FreshnessError
+from freshness.reading import COMMAND_LIMITS, PAGE_LIMITS, Limits, Source, read
+from tests.reading.support import refusal, results
+
+SMALL = Limits(rows=1000, bytes=100_000)
+HIT = '{"score": 1, "age": 1}'
+
+
+def test_the_stated_limits():
+    assert PAGE_LIMITS[:2] == (250_000, 50_000_000)
+    assert COMMAND_LIMITS[:2] == (2_000_000, 1_000_000_000)
+    PAGE_LIMITS.check_size(PAGE_LIMITS.bytes)
+    with pytest.raises(FreshnessError, match="limit of 50 MB"):
+        PAGE_LIMITS.check_size(PAGE_LIMITS.bytes + 1)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda rows: "score,age\n" + "1,1\n" * rows,
+        lambda rows: f"{HIT}\n" * rows,
+        lambda rows: f"[{','.join([HIT] * rows)}]",
+    ],
+)
+def test_the_row_limit_is_exact(write):
+    assert len(read([Source("", write(1000))], limits=SMALL).results.ids) == 1000
+    for sources in ([Source("", write(1001))], [Source("", write(501))] * 2):
+        with pytest.raises(FreshnessError, match="limit of 1,000 rows"):
+            read(sources, limits=SMALL)
+
+
+@pytest.mark.parametrize("depth", [150, 100_000])
+@pytest.mark.parametrize(("opener", "closer"), [("[", "]"), ('{"a":', "}"), ("A(a=", ")")])
+def test_deep_nesting(depth, opener, closer):
+    nested = opener * depth + "1" + closer * depth
+    assert "levels deep" in str(refusal(nested))
+    assert "levels deep" in str(refusal(f'[{{"score": 1, "age": 1, "x": {nested}}}]'))
+
+
+def test_a_workbook_that_unpacks_too_large():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 1_000_000)
+    with pytest.raises(FreshnessError, match="Unpacked, the workbook is over the limit"):
+        read([Source("", file.getvalue())], limits=SMALL)
+
+
+def test_hits_that_share_no_fields():
+    text = json.dumps([{"score": 1, "age": 1, f"field {n}": 1} for n in range(900)])
+    with pytest.raises(FreshnessError, match="cells"):
+        read([Source("", text)], limits=SMALL)
+
+
+@pytest.mark.parametrize("write", [json.dumps, repr])
+@pytest.mark.parametrize("name", ["vector", "dense"])
+def test_vectors_are_ordinary_and_do_not_pass_through(write, name):
+    hits = [{name: [n / 1537 - 0.5 for n in range(1536)], "score": 0.5, "age": 3}] * 20
+    found = results(write(hits))
+    assert (len(found.ids), found.extra) == (20, {})
+
+
+def test_a_very_long_cell():
+    assert len(results(f'title,score,age\n"{"word, " * 100_000}end",1,1').titles[0]) == 600_003
