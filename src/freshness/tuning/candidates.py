@@ -28,6 +28,9 @@ def candidates(
     low = math.floor(2 * math.log2(max(youngest / 2, SHORTEST) / 30))
     high = math.ceil(2 * math.log2(max(oldest * BEYOND, 1) / 30))
     scales = {step: rounded(30 * 2 ** (step / 2)) for step in range(low, high + 1)}
+    # The more rows, the younger the youngest. One scale stands for the few at that extreme.
+    young = min((age for age in ages[:: len(ages) // 2000 + 1] if 0 < age < oldest), default=0)
+    scales = {step: days for step, days in scales.items() if step == low or days >= young / 3}
     sample = [youngest, oldest, *ages[:: len(ages) // 50 + 1]]
 
     merit: dict[Decay, tuple[int, float]] = {NoDecay(undated=undated): (0, 0)}
