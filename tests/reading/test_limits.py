@@ -65,5 +65,14 @@ def test_vectors_are_ordinary_and_do_not_pass_through(write, name):
     assert (len(found.ids), found.extra) == (20, {})
 
 
+def test_a_vector_spread_over_numbered_columns():
+    found = results(f"score,age,{','.join(map(str, range(1536)))}\n0.5,3{',0.25' * 1536}")
+    assert (found.ids, found.scores, found.ages) == (["1"], [0.5], [3])
+
+
+def test_too_many_columns():
+    assert "10,000 fields" in str(refusal("1," * 20_000))
+
+
 def test_a_very_long_cell():
     assert len(results(f'title,score,age\n"{"word, " * 100_000}end",1,1').titles[0]) == 600_003

@@ -24,6 +24,7 @@ TABLES = {
     "8.3E-1,Current,14",
     "no header": ROWS.replace(",", ", "),
     "no header, semicolons": ROWS.replace(",", ";").replace(".", ","),
+    "no header, decimal commas": "Pricing, 540, 0,91\nFeatures, 170, 0,87\nCurrent, 14, 0,83",
     "no header, score first": "0.91,Pricing,540\n0.87,Features,170\n0.83,Current,14",
     "no header, dates": "Pricing, 2024-07-10, .91\nFeatures, 15 Jul 2025, .87\n"
     "Current, 2025-12-18, .83",
@@ -112,6 +113,10 @@ def test_all_bad_cells_are_reported_at_once():
         assert f"Row {part}" in str(error)
     assert "Row 5 has 4 cells, not 3" in str(error)
     assert error.fields == ["title", "date", "score"]
+
+
+def test_titles_that_start_like_dates():
+    assert results("March 2024 notes, 5, .8\n2024-01-05 minutes, 3, .7").ages == [5, 3]
 
 
 def test_commas_in_a_typed_title():

@@ -33,6 +33,7 @@ def to_columns(
     if any(header) and (units := _units(head[start : start + 1])):
         header = [f"{name} {units.get(place, '')}".strip() for place, name in enumerate(header)]
         sheet.skip(start := start + 1, "units")
+    limits.check_shape(1, len(header))
     grid = _Grid(sheet, header)
     rows = chain(head[start:], rows)
     while block := list(islice(rows, _BLOCK)):
@@ -60,7 +61,8 @@ def _header(head: list[Row], options: ReadOptions) -> tuple[int, Row]:
     def headings(place: int) -> int:
         row = head[place]
         scored = any(names.is_score(cell) or cell.lower() == given != "" for cell in row)
-        known, values = sum(map(names.is_known, row)), sum(map(_is_value, row))
+        numbered = {"0", "1", "2", "3"} <= set(row)  # as pandas heads a vector's columns
+        known, values = sum(map(names.is_known, row)), 0 if numbered else sum(map(_is_value, row))
         return known + 1 if scored and (known > values + 1 or not values) else 0
 
     if wide and headings(best := max(wide, key=headings)):
@@ -91,9 +93,9 @@ class _Grid:
         self.numbers: list[int] = []
         self.notes: list[int] = []  # rows of one cell: footnotes, unless results follow them
         fields: dict[str, list[str]] = {}
+        blank = "unnamed" if any(header) else "column"
         for place, (name, cells) in enumerate(zip(unguarded(header), self.columns, strict=True), 1):
-            blank = f"unnamed {place}" if any(header) else f"column {place}"
-            fields[unused(" ".join(name.split()) or blank, fields)] = cells
+            fields[unused(" ".join(name.split()) or f"{blank} {place}", fields)] = cells
         sheet.columns.update(fields)
         self.verbatim = sheet.ours
         self.key = next((n for n, name in enumerate(header) if names.is_score(name)), -1)

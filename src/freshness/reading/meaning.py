@@ -250,7 +250,9 @@ class Meaning:
 
     def _extra(self) -> dict[str, Sequence[Any]]:
         roles = self.roles
-        taken = {roles.score, roles.age, roles.id, roles.title, roles.query, roles.wording}
+        taken = {roles.score, roles.age, roles.id, roles.query, roles.wording}
+        if names.key(roles.title) in names.TITLE or names.is_positional(roles.title):
+            taken.add(roles.title)
         taken |= {roles.grade, *(_COMPUTED if self.sheet.ours else ())}
         taken |= {"doc_id"} & {roles.document}
         taken |= {"evergreen"} & {str(roles.evergreen)}

@@ -21,13 +21,14 @@ _SERIAL_OF_1970 = 25569
 _ZONES = {"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9}
 _ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
-_DIGITS = re.compile(r"-?\d[\d,.]*(?:[eE]\+?\d+)?")
+_PLAIN_NUMBER = re.compile(r"-?\d[\d,]*+(?:\.\d++)?(?:[eE]\+?\d+)?")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(?:(\d\d)(\d\d)(\d{6})?)?")
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+\d+")
 _NUMERIC = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/.-])")
 _YEAR_FIRST = re.compile(r"\d{4}([/.-])\d\d?(\1\d|$)|\d{8}T\d")
 _MONTH = re.compile(r"(?i)(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*")
 _WRITTEN = re.compile(rf"(?i)(\w+,? )?(\d\w*[ ./-]+)?{_MONTH.pattern[4:]}[ .,/-]+\d")
+_OTHER_WORD = re.compile(r"(?<![A-Za-z])(?!(?i:mon|tue|wed|thu|fri|sat|sun))[A-Za-z][a-z]{2}")
 # dateutil reads GMT+2 as two hours behind, as POSIX does, and knows no zone names in brackets.
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([\w ]+\)$|\[[\w/]+\]$")
 
@@ -41,11 +42,10 @@ class Moments(NamedTuple):
 def looks_like_date(cell: Any, named: bool = False) -> bool:
     """Whether a cell has a date's shape. A number counts only in a field named like a date."""
     text = str(cell)[:80]
-    if _DIGITS.fullmatch(text) and not (_NUMERIC.match(text) or _YEAR_FIRST.match(text)):
+    if _PLAIN_NUMBER.fullmatch(text):
         return named and len(text.partition(".")[0]) >= 4
-    if text.replace(".", "", 1).isdecimal():  # 2024.5 is no month
-        return named
-    return any(shape.match(text) for shape in (_YEAR_FIRST, _NUMERIC, _WRITTEN))
+    shaped = any(shape.match(text) for shape in (_YEAR_FIRST, _NUMERIC, _WRITTEN))
+    return shaped and not _OTHER_WORD.search(_MONTH.sub("", _ZONE_NOISE.sub("", text)))
 
 
 class Calendar:
@@ -115,7 +115,7 @@ class Calendar:
             year = year if len(year) == 4 else ("19" if year >= "69" else "20") + year
             start = datetime(int(year), int(month), int(day))
             text = start.date().isoformat() + text[match.end() :]
-        elif _DIGITS.fullmatch(text) and not (_YEAR_FIRST.match(text) and text.count(".") == 2):
+        elif _PLAIN_NUMBER.fullmatch(text):
             return self._from_number(text)
         with suppress(FreshnessError):
             if text[4:5] == "-":

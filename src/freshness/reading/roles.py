@@ -29,7 +29,11 @@ class Roles:
         ]
         # In our own output, whatever passed through from the first input has no part to play.
         self.eligible = [name for name in self.filled if not sheet.ours or name in _OURS]
-        self.unnamed = list(filter(names.is_positional, self.eligible))
+        self.unnamed = [
+            name
+            for name in self.eligible
+            if names.is_positional(name) and name.isdecimal() == sheet.response
+        ]
         self.score = self._one("score_field") or self._score()
         self.dates = self._given("date_field") or []
         self.age = "" if self.dates else self._one("age_field") or self._age()
@@ -213,13 +217,13 @@ class Roles:
         return next((name for name in self.eligible if name.endswith("relationships.source")), "")
 
     def _title(self) -> str:
-        """A field named like a title, or else the unnamed column with the most text."""
+        """A field named like a title, or else the table's column with the most text."""
         if name := self._named(names.TITLE + ("question",) * (not self.wording)):
             return name
         taken = {self.score, self.age, self.id, self.query, self.wording, self.expected, self.grade}
         lengths = {
             name: sum(len(c) for c in self._sample(name) if isinstance(c, str) and not is_number(c))
-            for name in self.unnamed
+            for name in (self.unnamed if self.sheet.response else self.eligible)
             if name not in taken and name not in self.date_ranks
         }
         return max(filter(lengths.get, lengths), key=lengths.__getitem__, default="")

@@ -17,6 +17,10 @@ HEAD_SIZE = 2**16
 _SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
 _RULE = re.compile(r"(?=.*[-─═])[-─═=:+|│┼┌┐└┘├┤┬┴╞╪╡╭╮╰╯ ]+")
 _BAR = re.compile(r"(?<!\\)[|│]")
+# Typed with a space after each separator, so that a comma between digits is part of a number.
+_TYPED = re.compile(r'(?:(?:[^,"]|,(?=\d))*+, ){2}[^"]*+$')
+_INNER_COMMA = re.compile(r"\d,\d")
+_COMMA = re.compile(r",(?!\d)")
 _GAP = re.compile(r"\s{2,}")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
@@ -32,6 +36,12 @@ def read_table(text: str, options: ReadOptions, limits: Limits) -> Sheet:
         return to_columns(Sheet("a Markdown table"), _ruled(text), options, limits)
     if not any(_sense(list(_line_by_line(head, separator)))):
         return to_columns(Sheet("typed rows"), map(_spaced, _lines(text)), options, limits)
+    if (
+        separator == ","
+        and all(map(_TYPED.match, filter(str.strip, head)))
+        and any(map(_INNER_COMMA.search, head))
+    ):
+        return to_columns(Sheet("typed rows"), map(_COMMA.split, _lines(text)), options, limits)
     name = _SEPARATORS[separator]
     try:
         rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
@@ -66,9 +76,7 @@ def _line_by_line(lines: Iterator[str] | list[str], separator: str) -> Iterator[
 def _sense(rows: list[list[str]]) -> tuple[int, int]:
     """How much sense a way of splitting makes: the headings and the numbers that it frees."""
     rows = [[cell.strip(' "') for cell in row[:100]] for row in rows if len(row) > 1]
-    headers = (
-        row for row in rows if any(map(names.is_score, row)) and not any(map(is_number, row))
-    )
+    headers = (row for row in rows if any(map(names.is_score, row)))
     headings = max((sum(map(names.is_known, row)) for row in headers), default=0)
     return headings * (headings > 1), sum(is_number(cell) for row in rows for cell in row)
 
