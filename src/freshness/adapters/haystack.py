@@ -1,6 +1,6 @@
 """A Haystack ranker that decays scores."""
 
-from dataclasses import replace
+from copy import copy
 from typing import Any
 
 from haystack import Document, component, default_from_dict, default_to_dict
@@ -34,7 +34,7 @@ class FreshnessRanker:
     def run(self, documents: list[Document], top_k: int | None = None) -> dict[str, list[Document]]:
         ranking = rank(self, [doc.score for doc in documents], [doc.meta for doc in documents])
         best = ranking.order[: _checked(top_k) or self.top_k]
-        return {"documents": [replace(documents[row], score=ranking.adjusted[row]) for row in best]}
+        return {"documents": [_scored(documents[row], ranking.adjusted[row]) for row in best]}
 
     def to_dict(self) -> dict[str, Any]:
         names = ("date", "evergreen", "score_kind", "now", "top_k")
@@ -46,6 +46,13 @@ class FreshnessRanker:
         given = data["init_parameters"]
         parameters = given | {"decay": Decay.from_dict(given["decay"])}
         return default_from_dict(cls, data | {"init_parameters": parameters})
+
+
+def _scored(document: Document, score: float) -> Document:
+    """A copy with another score. `dataclasses.replace` would check every field again."""
+    scored = copy(document)
+    vars(scored)["score"] = score
+    return scored
 
 
 def _checked(top_k: int | None) -> int | None:

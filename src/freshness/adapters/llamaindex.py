@@ -4,12 +4,13 @@ from typing import Annotated
 
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
-from pydantic import BeforeValidator, Field, PlainSerializer
+from pydantic import BeforeValidator, Field, PlainSerializer, TypeAdapter
 
 from freshness.adapters import rank
 from freshness.dates import Moment
 from freshness.decay import Decay
 
+_NODES = TypeAdapter(list[NodeWithScore])  # builds a list faster than one call a node
 _Setting = Annotated[
     Decay,
     BeforeValidator(lambda value: Decay.from_dict(value) if isinstance(value, dict) else value),
@@ -37,4 +38,4 @@ class FreshnessPostprocessor(BaseNodePostprocessor):
         inner = [hit.node for hit in nodes]
         ranking = rank(self, [hit.score for hit in nodes], [node.metadata for node in inner])
         adjusted, best = ranking.adjusted, ranking.order[: self.top_n]
-        return [NodeWithScore(node=inner[row], score=adjusted[row]) for row in best]
+        return _NODES.validate_python({"node": inner[row], "score": adjusted[row]} for row in best)

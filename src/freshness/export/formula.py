@@ -74,18 +74,21 @@ def steps(plan: Plan, *, almost_zero: bool = False) -> dict[str, Term]:
     decay = plan.decay
     values = {p.name: getattr(decay, p.name) for p in decay.own}
     values |= {p.name: seconds(values[p.name]) for p in decay.own if p.show is to_text}
+    if isinstance(decay, Step):
+        # The library works in days, whose rounding can put a hit exactly at the cutoff past it.
+        edge = (seconds(decay.grace) + values["cutoff"]) / DAY
+        values["cutoff"] -= 0.0005 if decay.factor(edge) < decay.factor(0) else 0
     factor = f"max({decay.floor}, curve)" if decay.floor else "curve"
     factor += f" if dated else {'refuse' if decay.undated == 'error' else undated_factor(decay)}"
     if plan.evergreen:
         factor = f"1 if evergreen else ({factor})"
     if almost_zero and not (decay.floor or decay.blend):
         factor = f"({factor}) + {ALMOST_ZERO}"
-    score = SIMILARITIES[plan.score_kind]
     formulas = {
         "age": f"max(0, elapsed - {seconds(decay.grace)})" if decay.grace else "max(0, elapsed)",
         "curve": curve_of(decay).formula.format(**values),
         "factor": factor,
-        "score": plan.rescale.replace("score", f"({score})") if plan.rescale else score,
+        "score": plan.rescale or SIMILARITIES[plan.score_kind],
         "adjusted": f"{1 - decay.blend:.15g} * score + {decay.blend} * factor"
         if decay.blend
         else "max(0, score) * factor + min(0, score) * (2 - factor)",

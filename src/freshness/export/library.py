@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from freshness.dates import to_iso
-from freshness.export.plan import ENGINE_WRAPPERS, FRAMEWORK_WRAPPERS, Plan, Snippet, Target
+from freshness.export.plan import WRAPPERS, Plan, Snippet, Target
 from freshness.export.source import Code, assign, call, program, source
+
+CHROMA = (
+    'Chroma returns columns. Make hits of its response r first: hits = [{"id": i, "distance": d, '
+    '"metadata": m} for i, d, m in zip(r["ids"][0], r["distances"][0], r["metadatas"][0])]'
+)
 
 
 def about(plan: Plan) -> str:
@@ -22,38 +27,32 @@ def _arguments(plan: Plan, wrapper: str = "") -> dict[str, Any]:
     }
 
 
-def _with_decay(plan: Plan, needs: str, imports: Sequence[str], *lines: str) -> Snippet:
-    model = type(plan.decay)
-    module = "freshness" if model.__module__ == "freshness.decay" else model.__module__
-    imports = sorted([*imports, f"from {module} import {model.__name__}"])
-    if "from freshness import rerank" in imports and module == "freshness":
-        imports.remove("from freshness import rerank")
-        imports[imports.index(f"from freshness import {model.__name__}")] += ", rerank"
+def _with_decay(
+    plan: Plan, needs: str, imports: Sequence[str], *lines: str, also: str = ""
+) -> Snippet:
+    model = type(plan.decay).__name__
+    imports = sorted([*imports, f"from freshness import {model}{also}"])
     return Snippet(program(about(plan), needs, imports, f"decay = {plan.decay!r}", *lines))
 
 
 def reranked(plan: Plan, needs: str, *search: str, imports: Sequence[str] = ()) -> Snippet:
     """The statements in `search`, which set `hits`, and then `rerank` on those."""
-    target = plan.target
-    score: Any = target.score or plan.layout.score
-    arguments = _arguments(plan, target.wrapper)
+    score: str | Code = plan.score
+    arguments = _arguments(plan, plan.target.wrapper)
     if plan.rescale:
-        score = _rescaled(plan, plan.rescale)
-        del arguments["score_kind"]
+        # Qdrant's hits are objects, and the other engines' are mappings.
+        reported = "hit.score" if plan.score == "score" else f"hit[{source(plan.score)}]"
+        score = Code(f"lambda hit: {plan.rescale.replace('reported', reported)}")
     ranking = call("rerank", Code("hits"), Code("decay"), score=score, **arguments)
     lines = *search, assign("ranking", ranking), "hits = ranking.items"
-    return _with_decay(plan, needs, [*imports, "from freshness import rerank"], *lines)
-
-
-def _rescaled(plan: Plan, rescale: str) -> Code:
-    # A rescaled paste held similarities, or its target reports nothing else.
-    score = plan.target.score
-    reported = "hit.score" if score == "score" else f"hit[{source(score)}]"
-    return Code(f"lambda hit: {rescale.replace('score', reported)}")
+    return _with_decay(plan, needs, imports, *lines, also=", rerank")
 
 
 def _python(plan: Plan) -> Snippet:
-    return reranked(plan, "`hits`, the list that your search returned for one query")
+    snippet = reranked(plan, "`hits`, the list that your search returned for one query")
+    if plan.score == "distance" and plan.dates[0].path.startswith("metadata."):
+        return snippet._replace(notes=[CHROMA])
+    return snippet
 
 
 def _langchain(plan: Plan) -> Snippet:
@@ -101,7 +100,11 @@ def _haystack(plan: Plan) -> Snippet:
     )
 
 
-_ANY = ENGINE_WRAPPERS + FRAMEWORK_WRAPPERS
+# An adapter's paths start inside the metadata, however the paste wrapped that.
+_ANY = (
+    *(outer + inner for outer in (*WRAPPERS, "") for inner in ("metadata.", "meta.")),
+    *WRAPPERS,
+)
 PYTHON = Target("Python", _python, unwraps=())
 LANGCHAIN = Target("LangChain", _langchain, score="1", wrapper="0.metadata.", unwraps=_ANY)
 LLAMAINDEX = Target(

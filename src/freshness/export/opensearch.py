@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from freshness.dates import to_iso
-from freshness.decay import Linear, Step
+from freshness.decay import Linear
 from freshness.export import formula
 from freshness.export.formula import ALMOST_ZERO, EPOCH, YEAR_ONE, YEAR_ONE_SECONDS, seconds
 from freshness.export.library import about, reranked
@@ -28,7 +28,7 @@ REFUSE = "double refuse() { throw new IllegalArgumentException('A hit has no dat
 READ_DATE = f"""\
 double date = 0;
 for (def field : params.dates) {{
-  if (date != 0 || !doc.containsKey(field.name) || doc[field.name].size() == 0) continue;
+  if (date != 0 || doc[field.name].size() == 0) continue;
   def value = doc[field.name].value;
   date = value instanceof Number ? (double) value / field.ticks
     : value.toEpochSecond() + value.getNano() / 1e9;
@@ -84,17 +84,17 @@ def _write(knn: Callable[[Plan], Json], plan: Plan) -> Snippet:
     if knn is _opensearch_knn:
         notes.append(f"Each shard decays its own top {plan.depth}, so more shards look deeper.")
 
-    imports, lines = [], []
-    if functions := _functions(plan):
+    imports = []
+    if builtin := _functions(plan):
+        dated, functions = builtin
         factor = {"function_score": {"functions": Code("factors", functions), "score_mode": "max"}}
-        lines.append(assign("factors", functions))
-        notes.append("For a field mapped as date_nanos, set the date storage to nanoseconds.")
+        lines = [assign("dated", dated), assign("factors", functions)]
     else:
         text, parameters = _script(plan)
         script = {"source": Code("script", text), "params": Code("params", parameters)}
         factor = {"script_score": {"query": {"match_all": {}}, "script": script}}
         imports = ["import time"] if plan.now is None else []
-        lines += [f'script = """\n{text}\n"""', assign("params", parameters)]
+        lines = [f'script = """\n{text}\n"""', assign("params", parameters)]
 
     fold: Json = {"score_mode": "multiply"}
     if blend := plan.decay.blend:
@@ -105,39 +105,31 @@ def _write(knn: Callable[[Plan], Json], plan: Plan) -> Snippet:
     return Snippet(text, "python", plain(body), notes)
 
 
-def _functions(plan: Plan) -> list[Json] | None:
-    """Built-in functions whose highest is the factor, if they can say all of the setting."""
+def _functions(plan: Plan) -> tuple[Json, list[Json]] | None:
+    """A filter for dated hits and built-in functions whose highest is the factor, if exact."""
     decay, (date, *others) = plan.decay, plan.dates
-    builtin, grace, scale = formula.curve_of(decay).builtin, seconds(decay.grace), 0.0
-    if builtin or type(decay) in (Linear, Step):
-        scale = seconds(decay.scale or 0)
+    curve = "linear" if type(decay) is Linear else formula.curve_of(decay).builtin
+    scale, grace = seconds(decay.scale or 0), seconds(decay.grace)
     simple = date.storage == "iso" and not (others or plan.evergreen or decay.undated == "error")
-    if not (simple and scale) or scale % 1 or grace % 1:
+    if not (curve and simple) or scale % 1 or grace % 1:
         return None
 
     def between(**bounds: str) -> Json:
-        return {"range": {date.path: bounds}}
+        return {"range": {date.path: bounds | {"format": "date_optional_time"}}}
 
     now = "now" if plan.now is None else to_iso(plan.now)
-    dated = [between(gt=EPOCH), between(gt=YEAR_ONE, lt=EPOCH)]
-    if isinstance(decay, Step):
-        grace += scale
-        old: Json = {"weight": decay.penalty}
-    else:
-        length = f"{scale}s" if builtin else f"{scale * 500}ms"  # linear: 0.5 at half the cutoff
-        shape = {"origin": now, "scale": length, "decay": 0.5}
-        old = {builtin or "linear": {date.path: shape | ({"offset": f"{grace}s"} if grace else {})}}
-    # The curves fall on both sides of now, so recent and future dates get a weight of their own.
-    recent = between(gte=f"{now}{'' if now == 'now' else '||'}-{grace}s" if grace else now)
-    functions = [
-        {"filter": {"bool": {"should": dated}}, **old},
-        {"filter": {"bool": {"should": dated, "must": recent, "minimum_should_match": 1}}},
+    length = f"{scale * 500}ms" if curve == "linear" else f"{scale}s"  # where the curve is 0.5
+    shape = {"origin": now, "scale": length, "offset": f"{grace}s", "decay": 0.5}
+    dated = {"bool": {"should": [between(gt=EPOCH), between(gt=YEAR_ONE, lt=EPOCH)]}}
+    functions: list[Json] = [
+        {"filter": Code("dated", dated), curve: {date.path: shape}},
+        {"filter": between(gte=now), "weight": 1},  # the curves fall on both sides of now
         {"weight": decay.floor or ALMOST_ZERO},
     ]
-    functions[1]["weight"] = 1
     if (undated := formula.undated_factor(decay)) > decay.floor:
-        functions.append({"filter": {"bool": {"must_not": dated}}, "weight": undated})
-    return functions
+        others_only = {"bool": {"must_not": Code("dated", dated)}}
+        functions.append({"filter": others_only, "weight": undated})
+    return dated, functions
 
 
 def _script(plan: Plan) -> tuple[str, Json]:

@@ -27,6 +27,7 @@ class ExportOptions:
 
     date_field: str | None = _option("Date fields", "Comma-separated; a hit takes its first.")
     date_storage: str | None = _option("Dates stored as", "How the index holds dates.", STORAGES)
+    score_field: str | None = _option("Score field", "For Python: where a hit keeps its score.")
     score_kind: str | None = _option(
         "Score kind",
         "What the search reports.",

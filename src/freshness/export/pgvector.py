@@ -6,7 +6,7 @@ from freshness.export.formula import YEAR_ONE_SECONDS
 from freshness.export.library import about, reranked
 from freshness.export.options import TICKS
 from freshness.export.plan import Plan, Snippet, Target
-from freshness.export.source import Code, assign, call
+from freshness.export.source import source
 from freshness.fields import EvergreenRule
 from freshness.results import DateField
 
@@ -57,15 +57,14 @@ def _write(plan: Plan) -> Snippet:
 
 
 def _fallback(plan: Plan) -> Snippet:
-    cursor = "cursor = psycopg.RawCursor(connection, row_factory=psycopg.rows.dict_row)"
-    lines = [line + " " for line in _nearest(plan)]
+    lines = "".join(f"    {source(line + ' ')}\n" for line in _nearest(plan))
     return reranked(
         plan,
         "`connection` (from psycopg) and `query_vector`",
-        assign("sql", call('"".join', lines)),
-        cursor,
-        assign("hits", Code("cursor.execute(sql, [str(query_vector)]).fetchall()")),
-        imports=["import psycopg"],
+        f"sql = (\n{lines})",
+        "cursor = RawCursor(connection, row_factory=rows.dict_row)",
+        "hits = cursor.execute(sql, [str(query_vector)]).fetchall()",
+        imports=["from psycopg import RawCursor, rows"],
     )
 
 

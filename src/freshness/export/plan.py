@@ -1,7 +1,7 @@
 """What a target is, and the plan it is given: the options and the paste, settled and checked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 from freshness.decay import Decay
@@ -14,9 +14,8 @@ from freshness.results import DateField, Layout, Results, Storage
 from freshness.scores import SCORE_KINDS
 
 DEFAULT_DATE, DEFAULT_DEPTH, MAX_DEPTH = "created_at", 50, 1_000_000
-# What engines and frameworks wrap a document's own fields in, in a response.
-ENGINE_WRAPPERS = ("payload.", "_source.", "entity.", "properties.")
-FRAMEWORK_WRAPPERS = ("0.metadata.", "node.metadata.", "metadata.", "metadatas.", "meta.")
+# What engines and frameworks wrap a document in, in a response.
+WRAPPERS = ("payload.", "_source.", "entity.", "properties.", "node.", "0.")
 
 
 class Inexact(Exception):
@@ -37,7 +36,7 @@ class Target:
     fallback: Callable[["Plan"], Snippet] | None = None  # for when `write` raises Inexact
     score: str = ""  # where its hits keep the score...
     wrapper: str = ""  # ...and the document's fields
-    unwraps: tuple[str, ...] = ENGINE_WRAPPERS  # dropped from the start of pasted paths
+    unwraps: tuple[str, ...] = WRAPPERS  # dropped from the start of pasted paths
     kinds: tuple[str, ...] = tuple(SCORE_KINDS)  # the score kinds it can report
     cosine: str | None = None  # how it reports a cosine, "raw" or "shifted", if that is fixed
 
@@ -46,17 +45,17 @@ class Target:
 class Plan:
     target: Target
     decay: Decay
-    layout: Layout
     preview: Preview
+    score: str
     dates: list[DateField]
     evergreen: EvergreenRule | None
     score_kind: str
-    rescale: str | None  # a formula in `score` that puts the engine's on the preview's scale
+    rescale: str | None  # a formula that puts the score `reported` on the preview's scale
     depth: int
     collection: str
     vector_field: str | None
     now: float | None
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
     @property
     def vectors(self) -> str:
@@ -97,14 +96,27 @@ def make_plan(
     kind, rescale = given.get("score_kind", layout.score_kind), None
     if results and "score_kind" not in given:
         kind, rescale = _score_scale(target, layout, preview, notes)
+    elif kind not in target.kinds:
+        notes.append(f"{target.label} reports {' or '.join(target.kinds)}, not {kind}.")
 
     depth = _depth(given.get("depth"), preview.depth, notes)
     now = reference_time(given["now"]) if "now" in given else None
     if now is not None:
         notes.append("The time is pinned, so hits will not age. Leave that out in production.")
-    where = given.get("collection", "documents"), given.get("vector_field")
     return Plan(
-        target, decay, layout, preview, dates, evergreen, kind, rescale, depth, *where, now, notes
+        target=target,
+        decay=decay,
+        preview=preview,
+        score=target.score or given.get("score_field", layout.score),
+        dates=dates,
+        evergreen=evergreen,
+        score_kind=kind,
+        rescale=rescale,
+        depth=depth,
+        collection=given.get("collection", "documents"),
+        vector_field=given.get("vector_field"),
+        now=now,
+        notes=notes,
     )
 
 
@@ -136,28 +148,24 @@ def _score_scale(
 ) -> tuple[str, str | None]:
     """The score kind and rescaling under which the target's scores are those previewed."""
     paths = [date.path for date in layout.dates]
-    if layout.score == target.score and any(path.startswith(target.wrapper) for path in paths):
-        if target.wrapper and layout.score_kind in target.kinds:
-            return layout.score_kind, None  # the paste is this target's own response
+    wrapped = target.wrapper and any(path.startswith(target.wrapper) for path in paths)
+    if wrapped and layout.score == target.score:
+        return layout.score_kind, None  # the paste is this target's own response
     kind = layout.score_kind if layout.score_kind in target.kinds else "similarity"
-    pasted = None
-    if layout.score == "_score":
-        pasted = "shifted"
-    elif preview.negative or layout.score_kind != "similarity":
-        pasted = "raw"
-    elif any(path.startswith(("payload.", "entity.")) for path in paths):
-        pasted = "raw"
+    raw = preview.negative or layout.score_kind != "similarity"
+    raw = raw or any(path.startswith(("payload.", "entity.")) for path in paths)
+    pasted = "shifted" if layout.score == "_score" else "raw" if raw else None
 
-    if pasted and target.cosine and pasted != target.cosine:
+    if pasted and target.cosine and pasted != target.cosine and kind == "similarity":
         notes.append(
             "The pasted scores and this engine's differ in scale: one is the cosine, the other "
-            "(1 + cosine) / 2. The export converts them. State a score kind to stop that."
+            "(1 + cosine) / 2. The export converts them."
         )
-        return kind, "(1 + score) / 2" if pasted == "shifted" else "2 * score - 1"
+        return kind, "(1 + reported) / 2" if pasted == "shifted" else "2 * reported - 1"
     if target.score:
         notes.append(
-            f"The score kind is taken to be {kind}, on the scale of the previewed scores. "
-            f"To be sure of that, preview a response from {target.label}."
+            f"The score kind is taken to be {kind}. Check that your search in {target.label} "
+            "uses that metric, and gives the scores that you previewed."
         )
     return kind, None
 

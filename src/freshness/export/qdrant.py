@@ -148,7 +148,8 @@ def _operate(sign: str, a: Any, b: Any = None, c: Any = None) -> Any:
         case "-":
             return _operate("+", a, -b if isinstance(b, int | float) else {"neg": b})
         case "*":
-            return 0 if 0 in (a, b) else a if b == 1 else {"mult": [a, b]}
+            factors = a["mult"] if isinstance(a, dict) and "mult" in a else [a]
+            return 0 if 0 in (a, b) else a if b == 1 else {"mult": [*factors, b]}
         case "/":
             return {"div": {"left": a, "right": b}}
         case "**":

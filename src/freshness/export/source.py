@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-WIDTH = 92
+WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def source(value: Any, indent: int = 0, taken: float = 0) -> str:
     """A value on one line if it fits beside `taken` other characters, or else one item a line."""
     if isinstance(value, Code):
         return value.text
-    if isinstance(value, str) and value.isprintable():
+    if isinstance(value, str) and value.isprintable() and '"' not in value:
         return json.dumps(value, ensure_ascii=False)
     if isinstance(value, dict):
         start, items, end = "{", [(f"{source(k)}: ", v) for k, v in value.items()], "}"
@@ -71,4 +71,4 @@ def plain(value: Any) -> Any:
 
 def program(about: str, needs: str, imports: list[str], *lines: str) -> str:
     """A snippet: what it does, the variables it expects, its imports and its statements."""
-    return "\n".join([f"# {about}", f"# Needs {needs}.", *imports, "", *lines]) + "\n"
+    return "\n".join([f"# {about}", f"# Needs {needs}.", *imports, "", *lines, ""])

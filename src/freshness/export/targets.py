@@ -69,6 +69,7 @@ def _used(plan: Plan) -> dict[str, str]:
     return {
         "date_field": ",".join(date.path for date in plan.dates),
         "date_storage": plan.dates[0].storage,
+        "score_field": plan.score,
         "score_kind": plan.score_kind,
         "depth": str(plan.depth),
         "evergreen": str(plan.evergreen or ""),

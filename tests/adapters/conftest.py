@@ -1,0 +1,1 @@
+import tests.engines.conftest  # noqa: F401 (turns telemetry off)

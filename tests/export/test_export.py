@@ -1,0 +1,220 @@
+"""What an export takes from the paste, and what it says. tests/engines runs the exports."""
+
+import ast
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from freshness import Decay, Exponential, FreshnessError, Gaussian, Linear, Step
+from freshness.decay import MODELS
+from freshness.export import EXPORT_OPTIONS, TARGETS, ExportOptions, export
+from freshness.export.formula import CURVES
+from freshness.reading import ReadOptions, Source, read
+from freshness.results import DateField, Layout, Results
+
+RESPONSES = Path(__file__).parent.parent / "responses"
+DECAY = Exponential("60d")
+ENGINES = ["qdrant", "opensearch", "elasticsearch", "pgvector", "milvus"]
+
+
+def pasted(name, **options):
+    source = Source(name, (RESPONSES / name).read_bytes())
+    return read([source], ReadOptions(now="2026-01-01", **options)).results
+
+
+def previewed(*rows, layout=None):
+    scores, ages = zip(*rows, strict=True)
+    layout = layout or Layout(dates=(DateField("ts", "seconds"),))
+    ids = [""] * len(rows)
+    return Results(ids, ids, scores, ages, {"": range(len(rows))}, layout=layout)
+
+
+def test_defaults_without_a_paste():
+    used = export("qdrant", DECAY).used
+    assert list(used) == [option.name for option in EXPORT_OPTIONS]
+    assert (used["date_storage"], used["score_kind"], used["depth"]) == ("iso", "similarity", "50")
+
+
+@pytest.mark.parametrize(
+    ("response", "target", "dates"),
+    [
+        ("qdrant_query_points.json", "qdrant", "created_at,ts"),
+        ("qdrant_query_points.json", "python", "payload.created_at,payload.ts"),
+        ("opensearch_search.json", "pgvector", "created_at"),
+        ("milvus_cosine.print.txt", "milvus", "ts"),
+        ("langchain_with_score.repr.txt", "langchain", "created_at,ts"),
+        ("langchain_with_score.repr.txt", "qdrant", "metadata.created_at,metadata.ts"),
+        ("llamaindex_nodes.json", "llamaindex", "created_at,ts"),
+        ("chunked/qdrant_groups.json", "qdrant", "metadata.updated_at,metadata.created_at"),
+        ("chunked/qdrant_groups.json", "langchain", "updated_at,created_at"),
+    ],
+)
+def test_pasted_paths_become_the_targets_own(response, target, dates):
+    assert export(target, DECAY, results=pasted(response)).used["date_field"] == dates
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_typed_field_keeps_its_pasted_storage(target):
+    results = pasted("qdrant_query_points.json")
+    done = export(target, DECAY, ExportOptions(date_field="payload.ts"), results)
+    assert done.used["date_storage"] == "seconds"
+
+
+def test_the_pasted_evergreen_rule_travels():
+    results = pasted("qdrant_query_points.json", evergreen="payload.title=Undated FAQ")
+    assert export("qdrant", DECAY, results=results).used["evergreen"] == "title=Undated FAQ"
+
+
+def test_the_depth_is_that_of_the_longest_query():
+    results = replace(previewed(*[(0.5, 1)] * 5), queries={"a": [0, 1], "b": [2, 3, 4]})
+    assert export("qdrant", DECAY, results=results).used["depth"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (ExportOptions(depth="7"), "deeper list"),
+        (ExportOptions(depth="2"), "will be missing"),
+        (ExportOptions(now="2026-01-01"), "pinned"),
+        (ExportOptions(date_field="edited"), "did not use 'edited'"),
+        (ExportOptions(evergreen="faq"), "not the one that the preview used"),
+        (ExportOptions(score_kind="cosine-distance"), "not cosine-distance"),
+    ],
+)
+def test_what_departs_from_the_preview_is_noted(options, words):
+    results, decay = pasted("qdrant_query_points.json"), Exponential("1y")
+    assert export("qdrant", decay, ExportOptions(depth=" 6 ", now=""), results).notes == []
+    (note,) = export("qdrant", decay, options, results).notes
+    assert words in note
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_marks_made_by_hand_are_noted(target):
+    assert any("by hand" in note for note in export(target, DECAY, marked_by_hand=True).notes)
+
+
+def test_the_age_at_which_float32_gives_out_is_noted():
+    assert "about 110 days" in export("qdrant", Exponential("1d")).notes[-1]
+    assert "float32" not in str(export("qdrant", Exponential("1d", floor=0.1)).notes)
+
+
+def test_only_scores_that_really_vanish_force_the_fallback():
+    def native(decay, *rows, target="qdrant"):
+        return export(target, decay, results=previewed(*rows)).native
+
+    assert native(Exponential("1d"), (0.9, 100), (0.8, None), (-0.2, 900))
+    assert not native(Exponential("1d"), (0.9, 120))
+    assert native(Exponential("1d"), (0.9, 120), target="pgvector")
+    assert native(Exponential("1d", floor=0.1), (0.9, 120))
+    assert native(Exponential("1d", blend=0.1), (0.9, 120))
+    assert not native(Exponential("1d", undated="1y"), (0.9, 1), (0.8, None))
+    assert not native(Linear("1d"), (1e-40, 0), (0.9, 120))
+
+
+@pytest.mark.parametrize(
+    ("decay", "row", "words"),
+    [
+        (Exponential("1y", floor=0.1, blend=0.5), (0.9, 1), "a floor, or for a blend"),
+        (Linear("1y"), (0.9, 1), "linear model"),
+        (Gaussian("1y", undated="fresh"), (0.9, 1), "undated"),
+        (Exponential("1y"), (-0.9, 1), "negative scores"),
+        (Exponential("1y"), (0.9, None), "undated hits"),
+    ],
+)
+def test_the_fallback_says_which_part_is_lacking(decay, row, words):
+    done = export("milvus", decay, results=previewed((0.5, 2), row))
+    assert (done.native, done.body) == (False, None)
+    assert words in done.notes[0]
+    assert f"decay = {decay!r}" in done.text
+
+
+def test_built_in_curves_are_used_where_exact():
+    assert "exp_decay" in export("qdrant", DECAY).text
+    assert "gauss_decay" in export("qdrant", Gaussian("1y")).text
+    assert '"linear"' in export("opensearch", Linear("1y")).text
+    assert "script" not in export("elasticsearch", Exponential("1y", floor=0.1, blend=0.2)).text
+
+
+def test_every_model_has_a_formula():
+    ours = {model for model in MODELS.values() if model.__module__ == "freshness.decay"}
+    assert ours == set(CURVES)
+
+
+@pytest.mark.parametrize("target", ENGINES)
+def test_a_model_without_a_formula_falls_back(target, monkeypatch):
+    monkeypatch.delitem(CURVES, Gaussian)
+    done = export(target, Gaussian("1y"))
+    assert not done.native
+    assert "no formula for the gaussian model" in done.notes[0]
+
+
+@pytest.mark.parametrize("target", ENGINES)
+@pytest.mark.parametrize("decay", [Exponential(1e300), Step(1e-300)], ids=["long", "short"])
+def test_extreme_durations_fall_back(target, decay):
+    assert not export(target, decay, ExportOptions(date_storage="seconds")).native
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("option", ["collection", "vector_field", "score_field"])
+def test_other_names_stay_text(target, option):
+    name = 'a"\'\n); danger() # \\ """'
+    options = ExportOptions(date_storage="seconds", **{option: name})
+    done = export(target, Decay.from_dict({"half_life": "1y"}), options)
+    if done.language == "python":
+        names = {node.id for node in ast.walk(ast.parse(done.text)) if isinstance(node, ast.Name)}
+        assert "danger" not in names
+    elif option != "score_field":
+        assert 'U&"a""\'\\+00000A); danger() # \\+00005C """""""' in done.text
+
+
+@pytest.mark.parametrize(
+    ("option", "value"),
+    [
+        ("depth", "0"),
+        ("depth", "1.5"),
+        ("depth", "9" * 5000),
+        ("date_field", ","),
+        ("date_storage", "other"),
+        ("score_kind", "near"),
+        ("evergreen", "=faq"),
+        ("now", "soon"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_bad_options_are_named(option, value):
+    with pytest.raises(FreshnessError) as caught:
+        export("qdrant", DECAY, ExportOptions(**{option: value}))
+    assert caught.value.option == option
+
+
+def test_dates_that_only_the_reader_understands_are_asked_about():
+    results = previewed((0.9, 1), layout=Layout(dates=(DateField("day", "other"),)))
+    with pytest.raises(FreshnessError, match="How is it stored") as caught:
+        export("pgvector", DECAY, results=results)
+    assert caught.value.option == "date_storage"
+    assert export("pgvector", DECAY, ExportOptions(date_storage="iso"), results).native
+
+
+def test_the_results_are_read_once_however_the_setting_moves():
+    class Counted(list):
+        reads = 0
+
+        def __iter__(self):
+            self.reads += 1
+            return super().__iter__()
+
+    results = replace(previewed((0.9, 1)), ages=Counted([1]))
+    for days in (10, 20, 30):
+        export("qdrant", Exponential(days), results=results)
+    assert results.ages.reads == 1
+
+
+def test_exporting_needs_only_the_standard_library():
+    code = (
+        "import sys; before = set(sys.modules); import freshness.export;"
+        "print({n.split('.')[0] for n in set(sys.modules) - before} - sys.stdlib_module_names)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{'freshness'}\n"
