@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import random
 import subprocess
 import sys
@@ -23,6 +22,13 @@ NOW = datetime(2026, 1, 1, tzinfo=UTC)
 MILLION = 1_000_000
 WORDS = "pricing guide release notes rate limits export tokens billing setup".split()  # noqa: SIM905
 
+# A child's peak memory starts from its parent's, so a small process stands in between.
+MEASURE = """
+import resource, subprocess, sys
+
+subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "wb"), stderr=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 PLAIN_SCRIPT = """
 import csv, sys
 from datetime import datetime
@@ -103,15 +109,8 @@ FORMATS: dict[str, tuple[Callable[[Iterator[Hit]], bytes], int]] = {
 
 def _command(arguments: list[str], output: Path, peaks: list[int]) -> None:
     """Run Python with these arguments, and add its peak memory in bytes to `peaks`."""
-    with output.open("wb") as file:
-        child = subprocess.Popen(
-            [sys.executable, *arguments], stdout=file, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, arguments)
-    peaks.append(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    command = [sys.executable, "-c", MEASURE, str(output), sys.executable, *arguments]
+    peaks.append(int(subprocess.check_output(command)) * (1 if sys.platform == "darwin" else 1024))
 
 
 def _check_same(ours: Path, plain: Path) -> None:

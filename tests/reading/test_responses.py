@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from freshness import Exponential
-from freshness.errors import Question
+from freshness.errors import FreshnessError, Question
 from freshness.fields import column
 from freshness.reading import ReadOptions, Source, read
 from freshness.results import DateField, Layout, take
@@ -296,3 +296,10 @@ def test_sources_of_different_formats_become_queries():
     assert list(found.results.queries) == ["typed", "1", "2", "typed (4)"]
     assert found.results.queries["2"] == range(6, 9)
     assert read(sources, ReadOptions(**found.used)).results == found.results
+
+
+def test_a_field_that_no_source_has_is_an_error():
+    sources = [Source("a", "A, 1, 0.5"), Source("b", f"[{PLAIN}]")]
+    assert read(sources, ReadOptions(date_field="date")).used["age_field"] == "column 2"
+    with pytest.raises(FreshnessError, match="No row has 'dtae'"):
+        read(sources, ReadOptions(date_field="dtae"))

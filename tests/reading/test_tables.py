@@ -184,6 +184,19 @@ def test_a_label_that_is_a_category_is_no_grade():
     assert (found.grades, found.extra) == (None, {"label": ["news", "blog"]})
 
 
+def test_stored_documents_without_grades_gain_no_columns():
+    header = "query_id,query,id,doc_id,title,score,age_days,evergreen,relevance"
+    found = results(f"{header}\n,,1,,A,0.5,3,,")
+    assert (found.grades, found.extra, found.query_texts) == (None, {}, {})
+
+
+def test_one_query_typed_in_two_ways():
+    text = "query,id,score,age\nprice,a,.9,1\nPrice?,b,.8,1"
+    assert results(text).queries == {"price": range(2)}
+    assert "'Price?' is read as 'price'" in reading(text).notices[0]
+    assert list(results(text.replace(",b,", ",a,")).queries) == ["price", "Price?"]
+
+
 def test_merged_query_cells_fill_down():
     found = reading("query,score,age\na,.9,1\n,.8,1\nb,.7,1")
     assert found.results.queries == {"a": range(2), "b": range(2, 3)}

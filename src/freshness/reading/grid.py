@@ -30,7 +30,7 @@ def to_columns(
     for number, row in enumerate(head[: start - bool(any(header))], 1):
         if row is not None:
             sheet.skip(number, "above the table" if "".join(row).strip() else "empty")
-    if any(header) and (units := _units(head[start : start + 1])):
+    if any(header) and (units := _units(head[start : start + 1])) is not None:
         header = [f"{name} {units.get(place, '')}".strip() for place, name in enumerate(header)]
         sheet.skip(start := start + 1, "units")
     limits.check_shape(1, len(header))
@@ -63,7 +63,7 @@ def _header(head: list[Row], options: ReadOptions) -> tuple[int, Row]:
         scored = any(names.is_score(cell) or cell.lower() == given != "" for cell in row)
         numbered = {"0", "1", "2", "3"} <= set(row)  # as pandas heads a vector's columns
         known, values = sum(map(names.is_known, row)), 0 if numbered else sum(map(_is_value, row))
-        return known + 1 if scored and (known > values + 1 or not values) else 0
+        return min(known, 3) + 1 if scored and (known > values + 1 or not values) else 0
 
     if wide and headings(best := max(wide, key=headings)):
         return best + 1, head[best]
@@ -79,11 +79,12 @@ def _header(head: list[Row], options: ReadOptions) -> tuple[int, Row]:
     return (above[-1] + 1, head[above[-1]]) if above else (data[0], [""] * width)
 
 
-def _units(rows: list[Row | None]) -> dict[int, str]:
-    """The units of time by column, if the row holds units and no values."""
+def _units(rows: list[Row | None]) -> dict[int, str] | None:
+    """If the row holds units and no values, its units of time by column."""
     cells = [cell.strip(" ()[]").lower() for row in rows for cell in row or []]
     units = {place: cell for place, cell in enumerate(cells) if cell in UNIT_BY_NAME}
-    return {} if any(map(_is_value, cells)) else units
+    unitless = cells.count("-") > len(cells) / 2
+    return units if (units or unitless) and not any(map(_is_value, cells)) else None
 
 
 class _Grid:

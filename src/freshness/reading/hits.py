@@ -191,7 +191,7 @@ def spread(sheet: Sheet, path: str, cells: Sequence[Any], limits: Limits, depth:
         cells = [embedded(c) if isinstance(c, str) and c.startswith("{") else c for c in cells]
     kinds = set(map(type, cells))
     if list in kinds:
-        cells = [_tidy(cell, depth) if isinstance(cell, list) else cell for cell in cells]
+        cells = list(map(_tidy, cells))
     if dict not in kinds:
         sheet.columns[unused(path, sheet.columns)] = cells
         return
@@ -216,14 +216,8 @@ def _source_id(related: Any) -> Any:
     return source.get("node_id") if isinstance(source, dict) else related or None
 
 
-def _tidy(cell: list[Any], depth: int) -> Any:
-    """A list as a cell. Elasticsearch's `fields` puts each single value in one."""
-    level = cell
-    for _ in range(depth, MAX_DEPTH):
-        nested = [each for each in level if isinstance(each, dict | list)]
-        if not nested:
-            return None if not cell else cell[0] if len(cell) == 1 and level is cell else cell
-        level = [
-            one for each in nested for one in (each.values() if isinstance(each, dict) else each)
-        ]
-    raise FreshnessError(TOO_DEEP)
+def _tidy(cell: Any) -> Any:
+    """Elasticsearch's `fields` puts each single value in a list."""
+    if isinstance(cell, list) and len(cell) == 1 and not isinstance(cell[0], dict | list):
+        return cell[0]
+    return None if cell == [] else cell

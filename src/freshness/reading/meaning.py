@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import chain, groupby, pairwise
 from typing import Any, cast
+from unicodedata import normalize
 
 from freshness.dates import to_iso
 from freshness.durations import DAY
@@ -75,7 +76,9 @@ class Meaning:
     def _grades(self) -> list[int | None] | None:
         """A `label` may be a category and a `relevance` a second score: those are not grades."""
         name = self.roles.grade
-        for cell in sample(self.sheet.columns[name]) if name else []:
+        if not name or not (first := sample(self.sheet.columns[name])):
+            return None
+        for cell in first:
             with suppress(ValueError):
                 if self.numbers.grade(cell) is not None:
                     break
@@ -93,6 +96,8 @@ class Meaning:
 
     def _texts(self, name: str) -> Sequence[str]:
         cells = texts(self.sheet.columns[name])
+        if self.sheet.response and not self.sheet.ours:
+            cells = list(map(str.strip, cells))
         # pandas turns a column of whole numbers into floats, which would match no label.
         whole = (not cell or _WHOLE.fullmatch(cell) for cell in cells)
         if name != self.roles.title and not self.sheet.ours and all(whole):
@@ -112,6 +117,8 @@ class Meaning:
                 query, filled_down = last, filled_down + stop - start  # merged cells
             runs.setdefault(query, []).append(range(start, stop))
             start, last = stop, query
+        if not sheet.response and not sheet.ours:
+            self._join_spellings(runs)
         if filled_down:
             sheet.notices.append(f"{filled_down:,} rows name no query, and take the one above.")
         return {
@@ -120,6 +127,19 @@ class Meaning:
             else [row for part in parts for row in part]
             for query, parts in runs.items()
         }
+
+    def _join_spellings(self, runs: dict[str, list[range]]) -> None:
+        """`Price` and `price.` are one query typed twice, unless they found the same hit."""
+        hits = self.sheet.columns[self.roles.id or self.roles.title or self.roles.score]
+        firsts: dict[str, str] = {}
+        for query in list(runs):
+            first = firsts.setdefault(normalize("NFKC", query).casefold().rstrip(".?"), query)
+            if first == query:
+                continue
+            found = {hits[row] for run in runs[first] for row in run}
+            if found.isdisjoint(hits[row] for run in runs[query] for row in run):
+                runs[first] = sorted(runs[first] + runs.pop(query), key=lambda run: run.start)
+                self.sheet.notices.append(f"The query {quoted(query)} is read as {quoted(first)}.")
 
     def doubt(self) -> str:
         """Why the scores may be distances, or "" if nothing suggests it."""

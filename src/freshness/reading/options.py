@@ -68,7 +68,7 @@ class Limits(NamedTuple):
         """Blank cells cost memory too, so a small but sparse input can be too large."""
         if columns > MAX_FIELDS or rows * columns > self.rows * 50:
             raise FreshnessError(
-                f"{rows:,} rows of {columns:,} fields are over the limit of {MAX_FIELDS:,} fields "
+                f"With {columns:,} fields, the input is over the limit of {MAX_FIELDS:,} fields "
                 f"and {self.rows * 50:,} cells. Leave out the fields that ranking does not need."
             )
 

@@ -7,6 +7,7 @@ Nothing is evaluated. `ast` would do for some prints, but many are not Python
 import json
 import re
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 from freshness.errors import FreshnessError, quoted
@@ -34,6 +35,8 @@ _WORDS |= dict.fromkeys(["None", "null", "undefined", "nan", "NaN", "np.nan", "N
 _CLOSERS = {"[": "]", "(": ")", "{": "}", "<Record": ">"}
 _PAIR = re.compile(r"[ \t]*+(\w++)=")
 _LAST_NUMBER = re.compile(r"[ \t]++(-?\d++\.\d++(?:e-?\d++)?)[ \t\r]*+$", re.MULTILINE)
+_NOT_BRACKETS = re.compile(r'(?:[^\[\]{}"]++|"(?:[^"\\\n]++|\\.)*+"?)++')
+_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _JSON = json.JSONDecoder(
     object_hook=from_extended_json, parse_constant=lambda word: _WORDS.get(word, word)
 )
@@ -46,7 +49,7 @@ PASTE_INSTEAD = (
 class Parser:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.is_json = True  # until a value is not
+        self.is_json = _is_shallow(text)  # and only until a value is not JSON
         self.cuts: list[str] = []  # the ellipses that stand for hits left out
         self.end = self.start = 0
 
@@ -55,9 +58,7 @@ class Parser:
         if self.is_json:
             try:
                 return _JSON.raw_decode(self.text, start)
-            except RecursionError:
-                raise FreshnessError(TOO_DEEP) from None
-            except ValueError:
+            except (ValueError, RecursionError):
                 self.is_json = False
         self.end = start
         pairs = {}  # pydantic prints its outermost object as `id=1 score=0.9`
@@ -150,6 +151,14 @@ class Parser:
                 after = self._next()
             value = "".join(pieces)
         return value, after
+
+
+def _is_shallow(text: str) -> bool:
+    """In a browser, the JSON library meets deep nesting with a crash that cannot be caught."""
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return True
+    steps = map(_STEPS.__getitem__, _NOT_BRACKETS.sub("", text))
+    return max(accumulate(steps), default=0) <= MAX_DEPTH
 
 
 def _unescaped(text: str) -> str:

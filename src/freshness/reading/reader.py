@@ -35,7 +35,9 @@ def read(
         with _explained(label, sheets):
             sheets.append(to_sheet(source, options, limits))
             limits.check_rows(sum(len(sheet.numbers) for sheet in sheets))
-            meanings.append(Meaning(Roles(sheets[-1], options, lenient=several), now))
+    for sheet, label in zip(sheets, labels, strict=True):
+        with _explained(label, sheets):
+            meanings.append(Meaning(Roles(sheet, options, _fields(sheets)), now))
     # The answer to a question about one source's distances must not invert another's similarities.
     doubts = [several and bool(meaning.doubt()) for meaning in meanings]
     for meaning, label, doubt in zip(meanings, labels, doubts, strict=True):
@@ -58,6 +60,10 @@ def _now(text: str | None) -> float:
     return seconds
 
 
+def _fields(sheets: list[Sheet]) -> list[str]:
+    return list(dict.fromkeys(name for sheet in sheets for name in sheet.columns))
+
+
 @contextmanager
 def _explained(label: str, sheets: list[Sheet]) -> Iterator[None]:
     """Have an error say which source it is about, and carry the fields known so far."""
@@ -65,7 +71,7 @@ def _explained(label: str, sheets: list[Sheet]) -> Iterator[None]:
         yield
     except FreshnessError as error:
         error.args = (label + str(error),)
-        vars(error)["fields"] = list(dict.fromkeys(n for sheet in sheets for n in sheet.columns))
+        vars(error)["fields"] = _fields(sheets)
         raise
 
 

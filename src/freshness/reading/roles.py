@@ -1,6 +1,6 @@
 """Which field plays which part: the one the user named, else by name, else by what it holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -19,11 +19,11 @@ _OURS |= {"relevance", "query_time", "expected_doc"}
 class Roles:
     """Each role is a field's name, or "" where the sheet has none for it.
 
-    Among several sources, an option is meant for those that have the field: see `lenient`.
+    `everywhere` lists the fields of all sources: an option is meant for those that have its field.
     """
 
-    def __init__(self, sheet: Sheet, options: ReadOptions, lenient: bool = False) -> None:
-        self.sheet, self.options, self.lenient = sheet, options, lenient
+    def __init__(self, sheet: Sheet, options: ReadOptions, everywhere: Collection[str]) -> None:
+        self.sheet, self.options, self.everywhere = sheet, options, everywhere
         self.filled = [
             name for name, cells in sheet.columns.items() if sheet.ours or sample(cells, 1)
         ]
@@ -34,7 +34,7 @@ class Roles:
             for name in self.eligible
             if names.is_positional(name) and name.isdecimal() == sheet.response
         ]
-        self.score = self._one("score_field") or self._score()
+        self.score = self._one("score_field") or ("score" if sheet.ours else self._score())
         self.dates = self._given("date_field") or []
         self.age = "" if self.dates else self._one("age_field") or self._age()
         self.dates = self.dates or ([] if self.age else self._dates())
@@ -54,28 +54,20 @@ class Roles:
         listed = ", ".join(found[:40]) + ", …" * (len(found) > 40)
         return FreshnessError(f"{problem}. Fields found: {listed}", option)
 
-    def _find(self, wanted: str) -> str:
-        """A field by its path, or by the end of its path in any case."""
-        if wanted in self.sheet.columns:
-            return wanted
-        ending = "." + wanted.lower()
-        found = [name for name in self.sheet.columns if f".{name.lower()}".endswith(ending)]
-        return min(found, key=len, default="")
-
     def _given(self, option: str) -> list[str] | None:
         """The fields that an option names; None if it is not given, and [] if it is `none`."""
         text = (getattr(self.options, option) or "").strip()
-        wanted = [text] if self._find(text) else list(map(str.strip, text.split(",")))
-        found = list(map(self._find, filter(None, wanted)))
-        if text.lower() == "none" and not any(found):
-            return []
-        if not all(found) and not self.lenient:
-            absent = [name for name in wanted if name and not self._find(name)]
+        listed = [text] if _find(text, self.everywhere) else text.split(",")
+        wanted = list(filter(None, map(str.strip, listed)))
+        if absent := [name for name in wanted if not _find(name, self.everywhere)]:
+            if text.lower() == "none":
+                return []
+            problem = f"No row has {' or '.join(map(quoted, absent))}"
             # A list of dates may well name one that none of these hits happens to have.
-            if option != "date_field" or not any(found):
-                raise self.error(f"No row has {' or '.join(map(quoted, absent))}", option)
-            self.sheet.notices.append(f"No row has {' or '.join(map(quoted, absent))}.")
-        return list(filter(None, found)) or None
+            if option != "date_field" or absent == wanted:
+                raise self.error(problem, option)
+            self.sheet.notices.append(f"{problem}.")
+        return list(filter(None, (_find(name, self.sheet.columns) for name in wanted))) or None
 
     def _one(self, option: str) -> str:
         return self._choose(option, "")
@@ -234,11 +226,21 @@ class Roles:
             name = self._named(["evergreen"])
             return EvergreenRule(name) if name else None
         rule = EvergreenRule.parse(text)
-        if name := self._find(rule.field):
+        if name := _find(rule.field, self.sheet.columns):
             return rule._replace(field=name)
-        if self.lenient or text.lower() == "none":
+        if _find(rule.field, self.everywhere) or text.lower() == "none":
             return None
         raise self.error(f"No row has {quoted(rule.field)}", "evergreen")
+
+
+def _find(wanted: str, fields: Collection[str]) -> str:
+    """A field by its path, or by the end of its path in any case."""
+    if wanted in fields:
+        return wanted
+    ending = "." + wanted.lower()
+    return min(
+        (name for name in fields if f".{name.lower()}".endswith(ending)), key=len, default=""
+    )
 
 
 def _depth(path: str) -> int:
