@@ -198,3 +198,8 @@ def test_mangled_input_gives_results_or_our_own_error(seed):
             assert all(each.rows for each in found.date_fields)
             assert len(reading(written(found.results)).results.ids) == len(found.results.ids)
     assert outcomes == {"read", "refused"}
+
+
+def test_database_rows_with_many_unnamed_columns_read_back():
+    first = results("[(1, 'Pricing', '2025-12-02', 'a', 'b', 'c', 'd', 'e', 0.8)]")
+    assert written(results(written(first))) == written(first)

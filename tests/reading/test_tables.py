@@ -140,6 +140,11 @@ def test_psql_with_a_bar_and_a_line_break_in_the_text():
     assert results(text).titles == ["a | b", "one\ntwo", ""]
 
 
+def test_json_in_a_cell_does_not_pass_for_a_header():
+    text = 'score\tage\tnote\n.5\t3\t{"id": 1, "title": "a", "score": 2, "date": null}'
+    assert results(text).scores == [0.5]
+
+
 def test_thousands_follow_the_decimal_mark_or_raise_a_question():
     assert results('age,score\n"1,540",0.5').ages == [1540]
     assert results("age;score\n1.540;0,5\n1,540;0,4").ages == [1540, 1.54]

@@ -63,7 +63,7 @@ def _header(head: list[Row], options: ReadOptions) -> tuple[int, Row]:
         scored = any(names.is_score(cell) or cell.lower() == given != "" for cell in row)
         numbered = {"0", "1", "2", "3"} <= set(row)  # as pandas heads a vector's columns
         known, values = sum(map(names.is_known, row)), 0 if numbered else sum(map(_is_value, row))
-        return min(known, 3) + 1 if scored and (known > values + 1 or not values) else 0
+        return min(known, 3) + 1 if scored and (known > min(values + 1, 2) or not values) else 0
 
     if wide and headings(best := max(wide, key=headings)):
         return best + 1, head[best]
@@ -83,7 +83,7 @@ def _units(rows: list[Row | None]) -> dict[int, str] | None:
     """If the row holds units and no values, its units of time by column."""
     cells = [cell.strip(" ()[]").lower() for row in rows for cell in row or []]
     units = {place: cell for place, cell in enumerate(cells) if cell in UNIT_BY_NAME}
-    unitless = cells.count("-") > len(cells) / 2
+    unitless = set(cells) - {""} == {"-"}
     return units if (units or unitless) and not any(map(_is_value, cells)) else None
 
 

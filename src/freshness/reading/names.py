@@ -67,6 +67,7 @@ _AUTOMATIC = {
     "last_update_time": "",
 }
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+_PAIR = re.compile(r"""["']:""")  # a piece of the JSON in some cell
 _POSITION = re.compile(r"(column )?\d+")
 
 
@@ -130,9 +131,13 @@ def is_timely(path: str) -> bool:
 
 def is_known(name: str) -> bool:
     """Whether a cell reads as a column heading."""
-    return len(name) < 60 and (
-        is_score(name)
-        or is_age(name)
-        or key(name) in ID + DOCUMENT + TITLE + QUERY_ID + QUERY
-        or is_timely(name)
+    return (
+        len(name) < 60
+        and not _PAIR.search(name)
+        and (
+            is_score(name)
+            or is_age(name)
+            or key(name) in ID + DOCUMENT + TITLE + QUERY_ID + QUERY
+            or is_timely(name)
+        )
     )
