@@ -74,7 +74,7 @@ def running(command: list[Any], work: Path, **variables: Any) -> Iterator[Proces
         yield process
     finally:
         with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-            os.killpg(process.pid, signal.SIGINT)
+            os.killpg(process.pid, signal.SIGTERM)
             process.wait(20)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -69,5 +69,5 @@ def test_needs_the_score_kind_stated():
 
 def test_refuses_documents_without_scores():
     document = Document("", metadata={"at": "2025-12-01"})
-    with pytest.raises(FreshnessError, match="Row 2 has no score"):
+    with pytest.raises(FreshnessError, match="Document 2 has no score"):
         retriever(returning((document, 0.5), (document, None))).invoke("q")

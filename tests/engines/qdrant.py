@@ -67,7 +67,7 @@ class QdrantEdge(Engine):
                 shard.update(edge.UpdateOperation.create_field_index(name, schema))
 
     def load(self, case):
-        self.shard = self.shards[case.kind]
+        self.shard, self.payloads = self.shards[case.kind], case.documents
         # Edge's Python binding turns a boolean in a condition into 0 or 1, so store them so too.
         # QdrantLocal covers real booleans.
         payloads = [
@@ -91,8 +91,11 @@ class QdrantEdge(Engine):
             query = edge.Formula(expression(body["query"]["formula"]))
         else:
             prefetches, query = None, edge.Query.Nearest(body["query"])
-        request = edge.QueryRequest(body["limit"], None, query, prefetches, with_payload=True)
-        return self.shard.query(request)
+        request = edge.QueryRequest(body["limit"], None, query, prefetches)
+        return [
+            SimpleNamespace(id=point.id, score=point.score, payload=self.payloads[point.id])
+            for point in self.shard.query(request)
+        ]
 
     def plain(self, case):
         points = self.client.query_points("documents", query=QUERY, limit=case.depth).points

@@ -1,10 +1,12 @@
 """Decay inside LangChain, LlamaIndex and Haystack. Each module needs the extra of its name."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from freshness.dates import Moment
 from freshness.decay import Decay
+from freshness.errors import FreshnessError
 from freshness.ranking import Ranking, rerank
 
 
@@ -19,13 +21,15 @@ class Adapter(Protocol):
 
 
 def rank(adapter: Adapter, scores: Sequence[Any], metadata: Sequence[Any]) -> Ranking[Any]:
-    """Rank documents, given as two columns. A missing score is an error."""
-    dates = [adapter.date] if isinstance(adapter.date, str) else adapter.date
+    """Rank documents, given as two columns."""
+    if None in scores:
+        raise FreshnessError(f"Document {scores.index(None) + 1} has no score to decay")
     return rerank(
-        [{"score": s, "metadata": m} for s, m in zip(scores, metadata, strict=True)],
+        metadata,
         adapter.decay,
-        date=[f"metadata.{date}" for date in dates],
-        evergreen=f"metadata.{adapter.evergreen.strip()}" if adapter.evergreen else None,
+        score=partial(next, iter(scores)),  # asked once for each document, in order
+        date=adapter.date,
+        evergreen=adapter.evergreen,
         score_kind=adapter.score_kind,
         now=adapter.now,
     )
