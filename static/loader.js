@@ -93,6 +93,9 @@
       runtime.morphdom(element, next, {
         onBeforeElUpdated(old, fresh) {
           if (old.open) fresh.open = true; // what the user unfolded stays so
+          if (old.type === "text" && old.defaultValue === fresh.defaultValue) {
+            fresh.value = old.value; // and so does what they are halfway through typing
+          }
           return !old.isEqualNode(fresh);
         },
       });
@@ -101,7 +104,14 @@
     window.freshness = { version, loadPyodide: () => python, early, bytes, morph, fail };
     // Pyodide reports a wasm module that won't start only to the console, and then waits forever.
     setTimeout(fail, 120_000, "Python did not answer within two minutes.");
-    await Promise.all([python, import(pyscript)]);
+    const { hooks } = await import(pyscript);
+    hooks.main.onReady.add(({ io }) => {
+      io.stderr = (error) => {
+        console.error(error);
+        fail(String(error).trim().split("\n").pop());
+      };
+    });
+    await python;
   }
 
   for (const type of ["input", "change", "click", "dragover", "drop"]) {
@@ -114,7 +124,6 @@
     });
   }
   addEventListener("unhandledrejection", (event) => fail(event.reason));
-  addEventListener("py:done", () => fail("Python stopped. The browser's console says why."), true);
 
   if (window.parent === window) {
     start().catch(fail);

@@ -8,6 +8,7 @@ library that is used. `freshness.page.packs` loads those on first import.
 import ast
 import json
 import marshal
+import re
 import sys
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -19,7 +20,12 @@ from pathlib import Path
 STAGE = Path("/stage")
 STOCK = zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip")))
 # Imported by C code or by name, where no import statement shows it.
-HIDDEN = ["_strptime", "_pylong", "zoneinfo._common", "importlib.readers"]
+HIDDEN = ["_strptime", "_pylong", "_sysconfigdata__emscripten_wasm32-emscripten"]
+# Large, and imported only by developers' tools, network code, or fallbacks for missing C modules.
+NEVER = re.compile(
+    r"(_pydecimal|_pyrepl|argparse|concurrent|difflib|doctest|http|multiprocessing|pdb|pydoc"
+    r"|pyodide|tarfile|unittest|urllib\.request)\b"
+)
 
 
 def module_name(path: str) -> str:
@@ -64,9 +70,9 @@ def with_dependencies(names: Iterable[str]) -> dict[str, bytes]:
     waiting = list(names)
     while waiting:
         name = waiting.pop()
-        if (path := STDLIB.get(name)) and path not in files:
+        if (path := STDLIB.get(name)) and path not in files and not NEVER.match(name):
             files[path] = STOCK.read(path)
-            waiting += [name.rpartition(".")[0], *imported_by({path: files[path]}, False)]
+            waiting += [name.rpartition(".")[0], *imported_by({path: files[path]}, True)]
     return files
 
 

@@ -32,7 +32,7 @@ await bundle(
 const unused = ["xterm*", "codemirror_*", "codemirror-B*", "zip-*", "pyodide_graph*", "toml-*"];
 await bundle(
   "pyscript",
-  `import "./@pyscript/core/dist/core.js";`,
+  `export { hooks } from "./@pyscript/core/dist/core.js";`,
   unused.map((name) => `./${name}`),
 );
 

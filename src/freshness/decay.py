@@ -41,7 +41,7 @@ class Decay:
     def __init_subclass__(cls) -> None:
         MODELS.setdefault(cls.name, cls)
 
-    def __init__(self, *args: Duration, **values: Any) -> None:
+    def __init__(self, /, *args: Duration, **values: Any) -> None:
         given = dict(zip((p.name for p in self.own), args, strict=False))
         names = [p.name for p in self.own + SHARED]
         for name in values:

@@ -1,10 +1,12 @@
 """The errors that bad input raises."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 
 class FreshnessError(ValueError):
     """Input that cannot be used. `option` names the setting or option at fault, if one is."""
+
+    fields: Sequence[str] = ()  # the input's fields, if reading got far enough to know them
 
     def __init__(self, message: str, option: str | None = None) -> None:
         super().__init__(message)

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from freshness.cli import main
-from freshness.cli.input import printable
+from freshness.cli.terminal import printable
 from freshness.reading import COMMAND_LIMITS, READ_OPTIONS
 from tests.reading.support import NOW, RESPONSES
 from tests.reading.test_responses import KINDS

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from freshness.cli.terminal import printable
 from freshness.errors import FreshnessError, Question
 
 COMMANDS = ("serve", "site", "rerank", "evaluate", "tune", "export")
@@ -34,7 +35,7 @@ class Commands(click.Group):
                 lines += [f"  {flag} {value:<18}{label}" for value, label in error.choices.items()]
             elif error.option:
                 lines[0] += f" (see {flag})"
-            raise Refusal("\n".join(lines)) from None
+            raise Refusal(printable("\n".join(lines))) from None
 
 
 @click.group(cls=Commands, invoke_without_command=True)

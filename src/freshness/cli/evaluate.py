@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from freshness.cli.input import tell
 from freshness.cli.labels import (
     METRIC_HELP,
     labelled_options,
@@ -13,6 +12,7 @@ from freshness.cli.labels import (
     read_labelled,
 )
 from freshness.cli.setting import decay_from
+from freshness.cli.terminal import tell
 from freshness.tuning import evaluate
 
 

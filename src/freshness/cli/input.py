@@ -1,28 +1,14 @@
 """The FILE argument and the options for reading it, shared by the subcommands."""
 
 import os
-import re
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 import click
 
 from freshness.cli.setting import F
+from freshness.cli.terminal import tell
 from freshness.reading import COMMAND_LIMITS, READ_OPTIONS, Reading, ReadOptions, Source, read
-
-# Control codes, the marks that reverse the direction of text, and halves of surrogate pairs.
-_LIVE = re.compile("(?!\r\n)[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Text with whatever a terminal would obey spelled out. Tabs and newlines stay."""
-    if text.replace("\n", "").isprintable():
-        return text
-    return _LIVE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def tell(message: str) -> None:
-    click.echo(printable(message), err=True)
 
 
 def input_options(command: F) -> F:

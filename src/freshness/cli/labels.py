@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from freshness.cli.input import input_options, printable, read_input
+from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import F, setting_options
+from freshness.cli.terminal import printable
 from freshness.reading import decode
 from freshness.results import Results
 from freshness.tuning import METRICS, read_qrels

@@ -8,8 +8,9 @@ from typing import Any
 import click
 
 from freshness import writing
-from freshness.cli.input import input_options, printable, read_input, tell
+from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import decay_from, setting_options
+from freshness.cli.terminal import printable, tell
 from freshness.durations import to_words
 from freshness.errors import quoted
 from freshness.results import Results

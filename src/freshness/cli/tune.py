@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from freshness.cli.input import printable, tell
 from freshness.cli.labels import (
     METRIC_HELP,
     labelled_options,
@@ -14,6 +13,7 @@ from freshness.cli.labels import (
     read_labelled,
 )
 from freshness.cli.setting import decay_from, given_setting
+from freshness.cli.terminal import printable, tell
 from freshness.decay import Decay, NoDecay
 from freshness.results import Results
 from freshness.tuning import Report, search

@@ -49,8 +49,11 @@ class Page:
     def start(self) -> None:
         fragment = window.location.hash[1:]
         stored = [self.storage("getItem", key) for key in (session.VIEW_KEY, session.DATA_KEY)]
-        session.restore(self.state, stored[0] or None, stored[1] or None, fragment)
-        self.link = "" if fragment else to_fragment(State())
+        # The address trails the last change by a moment, so after a reload the session knows best.
+        visits = window.performance.getEntriesByType("navigation")
+        reloaded = stored[0] and any(visit.type == "reload" for visit in visits)
+        session.restore(self.state, stored[0], stored[1], "" if reloaded else fragment)
+        self.link = "" if fragment else to_fragment(self.state)
         listeners = {"input": self.on_input, "change": self.on_input, "click": self.on_click}
         listeners |= {"drop": self.on_drop, "keydown": self.on_key, "hashchange": self.on_link}
         listeners |= {"pointerover": self.on_point, "focusin": self.on_point}

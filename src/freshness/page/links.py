@@ -16,7 +16,7 @@ from freshness.parameters import PARAMETERS
 
 VERSION = "1"
 LONGEST = 500_000  # characters; Firefox takes addresses of up to about a million
-THEMES = {"auto": "Follow the reader’s system", "light": "Light", "dark": "Dark"}
+THEMES = {"auto": "Reader’s choice", "light": "Light", "dark": "Dark"}
 
 
 def to_fragment(state: State, documents: bool = False, embed: bool = False) -> str:
@@ -79,6 +79,9 @@ def open_fragment(state: State, fragment: str) -> None:
     def under(prefix: str) -> dict[str, str]:
         return {n.removeprefix(prefix): text for n, text in fields.items() if n.startswith(prefix)}
 
+    if "documents" in fields:
+        state.change_data(Data(paste=fields["documents"]), undoable=state.data != Data())
+        state.query = fields.get("query", "")
     state.form = OPENING_FORM | {n: fields[n] for n in ("model", *PARAMETERS) if n in fields}
     if state.form["model"] not in MODELS:
         state.warning = f"This link names an unknown model, {quoted(state.form['model'])}."
@@ -91,6 +94,3 @@ def open_fragment(state: State, fragment: str) -> None:
     state.export_options = under("export.")
     state.tuner.metric = fields.get("metric", Tuner().metric)
     state.tuner.model = fields.get("tune.model", "")
-    if "documents" in fields:
-        state.change_data(Data(paste=fields["documents"]), undoable=state.data != Data())
-        state.query = fields.get("query", "")

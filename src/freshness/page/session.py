@@ -38,7 +38,7 @@ def dump_data(data: Data) -> str | None:
 
 
 def restore(state: State, view: str | None, data: str | None, fragment: str) -> None:
-    """Bring back a session. A fragment other than the one it wrote is a new link, which wins."""
+    """Bring back a session. A fragment other than its own is a new link, which wins."""
     try:
         if data:
             record = _record(data)

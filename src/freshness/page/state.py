@@ -118,6 +118,8 @@ class State:
 
     def refresh(self) -> None:
         self._refresh_results()
+        if self.query not in self.results.queries:
+            self.query = next(iter(self.results.queries))
         model = MODELS[self.form["model"]]
         self.errors, values = {}, {}
         for parameter in model.own + SHARED:
@@ -143,8 +145,6 @@ class State:
         self.results, self.own_grades = self.memo(
             "edited", (self.given, data.edits), lambda: edited(self.given, data.edits)
         )
-        if self.query not in self.results.queries:
-            self.query = next(iter(self.results.queries))
 
     def _rank(self, decay: Decay) -> None:
         results, query = self.results, self.query

@@ -71,7 +71,7 @@ def _explained(label: str, sheets: list[Sheet]) -> Iterator[None]:
         yield
     except FreshnessError as error:
         error.args = (label + str(error),)
-        vars(error)["fields"] = _fields(sheets)
+        error.fields = _fields(sheets)
         raise
 
 

@@ -29,6 +29,7 @@ REGIONS: dict[str, View] = {
     "sources": reading.sources,
     "share": share.share,
     "reading": reading.reading,
+    "queries": _in("compare", summary.queries),
     "summary": _in("compare", summary.summary),
     "notices": _in("compare", summary.notices),
     "chart": _in("compare", curve.curve),

@@ -6,12 +6,11 @@ from html import escape
 from freshness.durations import rounded, to_text
 from freshness.page.labels import grade_of
 from freshness.page.state import PAGE_SIZE, State
-from freshness.page.views.markup import button, number, options, query_name, title
+from freshness.page.views.markup import button, number, options, title
 
 HEADINGS = ("#", "Document", "Age", "Similarity", "Factor", "Adjusted", "Move")
-GRADES = {"": "Unjudged", "-1": "Outdated", "0": "0 Not relevant", "1": "1 Relevant"}
-GRADES |= {"2": "2 Good", "3": "3 Perfect"}
-MOST_LISTED = 1000  # queries in the picker at once
+GRADES = {"": "Unjudged", "-1": "Outdated", "0": "0 Wrong", "1": "1 Right", "2": "2 Better"}
+GRADES |= {"3": "3 Best"}
 
 
 def comparison(state: State) -> str:
@@ -28,11 +27,12 @@ def comparison(state: State) -> str:
     digits = len(str(first + len(new)))
     return (
         f"{_top(state)}<fieldset{' disabled' * bool(state.problem)}>"
-        f'<div class="compare" style="--rows:{len(new)};--digits:{0.8 + 0.55 * digits:.2f}rem">'
+        f'<div class="compare{" grading" * state.grading}" '
+        f'style="--rows:{len(new)};--digits:{0.8 + 0.55 * digits:.2f}rem">'
         f'<div class="before"><h3>{"Pinned" if state.pinned else "Before"}</h3>'
         f"<ol>{before}</ol></div>"
         f"{_lines(state, old, new)}"
-        f'<table id="results" class="{"grading" * state.grading}" aria-label="The new order">'
+        f'<table id="results" aria-label="The new order">'
         f'<thead><tr>{headings}<th scope="col"><span class="hidden-text">Actions</span></th></tr>'
         f"</thead><tbody>{rows}</tbody></table></div></fieldset>{_bottom(state)}"
     )
@@ -139,7 +139,6 @@ def _fixed_parts(state: State, row: int) -> tuple[str, str, str]:
 
 
 def _top(state: State) -> str:
-    picker = state.memo("picker", (state.results, state.query), lambda: _picker(state))
     size, last = len(state.ranking), (len(state.ranking) - 1) // PAGE_SIZE
     pager = ""
     if last > 0:
@@ -150,21 +149,7 @@ def _top(state: State) -> str:
             + button("page", "Previous", page - 1, f'id="previous"{" disabled" * (page == 0)}')
             + button("page", "Next", page + 1, f'id="next"{" disabled" * (page == last)}')
         )
-    return f'<div class="bar"><h2 class="grow">Before and after</h2>{picker}{pager}</div>'
-
-
-def _picker(state: State) -> str:
-    names = list(state.results.queries)
-    if len(names) < 2:
-        return ""
-    place = names.index(state.query)
-    start = max(0, place - MOST_LISTED // 2)
-    nearby = range(start, min(start + MOST_LISTED, len(names)))
-    choices = {str(n): query_name(state, names[n]) for n in nearby}
-    return (
-        '<select id="query" name="query" aria-label="Query" autocomplete="off">'
-        f"{options(choices, str(place))}</select>"
-    )
+    return f'<div class="bar"><h2 class="grow">Before and after</h2>{pager}</div>'
 
 
 def _bottom(state: State) -> str:

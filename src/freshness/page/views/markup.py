@@ -101,7 +101,7 @@ def bullets(notes: Iterable[object]) -> str:
 
 def copyable(id: str, label: str, text: str) -> str:
     return (
-        f'<div class="bar"><h3 class="grow">{escape(label)}</h3>'
+        f'<div class="bar"><strong class="grow">{escape(label)}</strong>'
         f"{button('copy', 'Copy', id, f'class=primary aria-describedby={id}-name')}</div>"
         f'<span id="{id}-name" hidden>{escape(label)}</span>'
         f'<pre id="{id}" tabindex="0">{escape(text)}</pre>'

@@ -62,7 +62,7 @@ def reading(state: State) -> str:
             f"<li>{button('read.date_field', str(field), field.path, 'class=link')}</li>"
             for field in read.date_fields
         )
-        dates = dates and f'<h3>Date fields found</h3><ul class="notes">{dates}</ul>'
+        dates = dates and f'<p>Date fields found:</p><ul class="notes">{dates}</ul>'
     fixable = bool(problem and problem.option and not question)
     return (
         f'<div class="stack">{question}<details id="how" class="card full-only"{" open" * fixable}>'
@@ -75,7 +75,7 @@ def _options(state: State) -> str:
     from freshness.reading import READ_OPTIONS
 
     problem, read = state.problem, None if state.problem else state.reading
-    names = read.fields if read else getattr(problem, "fields", [])
+    names = read.fields if read else problem.fields if problem else []
     fields = []
     for name, label, hint in READ_OPTIONS:
         value, usual = state.data.options.get(name, ""), read.used[name] if read else ""

@@ -1,13 +1,31 @@
-"""One sentence on what changed, and the notices under it."""
+"""The head of Compare: which query, one sentence on what changed, and the notices."""
 
 from html import escape
 from operator import ne
 
 from freshness.notices import Notice
 from freshness.page.state import State
-from freshness.page.views.markup import button, stale_badge, title
+from freshness.page.views.markup import button, options, query_name, stale_badge, title
 
+MOST_LISTED = 2000  # queries in the picker at once
 QUICK_TO_CURE = 2000  # up to this many rows, a remedy is found in time to name it on its button
+
+
+def queries(state: State) -> str:
+    names = list(state.results.queries)
+    if len(names) < 2:
+        return ""
+    place = names.index(state.query)
+    start = max(0, place - MOST_LISTED // 2)
+    nearby = range(start, min(start + MOST_LISTED, len(names)))
+    choices = {str(n): query_name(state, names[n]) for n in nearby}
+    return (
+        '<label for="query">Query</label>'
+        '<select id="query" name="query" autocomplete="off">'
+        f"{options(choices, str(place))}</select>"
+        + button("query", "‹", place - 1, 'id="previous-query" aria-label="Previous query"')
+        + button("query", "›", place + 1, 'id="next-query" aria-label="Next query"')
+    )
 
 
 def summary(state: State) -> str:

@@ -112,7 +112,8 @@ def _report(state: State, found: "Report") -> str:
         f'{_plot(report)}<div class="card stack"><h2>{report.wins:,} wins, {report.ties:,} ties, '
         f'{report.losses:,} losses</h2><p class="hint">With {escape(str(report.best))}, against '
         f'no decay. Choose a query to open it in Compare.</p><div class="columns">'
-        f"{_changes(state, 'Helped most', report.helped)}{_changes(state, 'Hurt most', report.hurt)}"
+        f"{_changes(state, 'Helped most', report.helped)}"
+        f"{_changes(state, 'Hurt most', report.hurt)}"
         "</div></div>"
     )
 

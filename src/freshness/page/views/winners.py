@@ -9,7 +9,7 @@ from freshness.page.scales import LONGEST, SHORTEST, position
 from freshness.page.state import State
 from freshness.page.views.markup import button, title
 
-TICKS = {"1h": "1 hour", "1d": "1 day", "1mo": "1 month", "1y": "1 year", "20y": "20 years"}
+TICKS = ("5min", "1h", "1d", "1mo", "1y", "10y")
 MOST_NAMED = 4
 
 
@@ -51,8 +51,7 @@ def winners(state: State) -> str:
     if len(sentences) > MOST_NAMED:
         sentences[1:-1] = [f"{len(sentences) - 2} others take turns"]
     ticks = "".join(
-        f'<span style="left:{position(to_days(days)):.1%}">{text}</span>'
-        for days, text in TICKS.items()
+        f'<span style="left:{position(to_days(text)):.1%}">{text}</span>' for text in TICKS
     )
     return (
         f"<h3>Who comes first, by {state.decay.own[0].label.lower()}</h3>"

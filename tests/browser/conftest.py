@@ -1,0 +1,99 @@
+"""The built site, on a plain host under a sub-path, in a real Chromium."""
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect, sync_playwright
+
+from freshness.cli import main
+from scripts.run import chromium
+from scripts.static_host import static_host
+from tests.browser.support import ready
+
+expect.set_options(timeout=10_000)
+
+
+@pytest.fixture(scope="package")
+def public(tmp_path_factory):
+    """What the host serves. The calculator is in tools/freshness."""
+    folder = tmp_path_factory.mktemp("public")
+    written = CliRunner().invoke(main, ["site", str(folder / "tools" / "freshness")])
+    assert written.exit_code == 0, written.output
+    return folder
+
+
+@pytest.fixture(scope="package")
+def site(public):
+    return public / "tools" / "freshness"
+
+
+@pytest.fixture(scope="package")
+def host(public):
+    with static_host(public) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def url(host):
+    return f"{host.url}/tools/freshness/"
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium())
+        yield launched
+        launched.close()
+
+
+def watched(context):
+    """A new tab, and the list of Python tracebacks and script errors that it produces."""
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on(
+        "console",
+        lambda line: (
+            ("Traceback" in line.text or "Error" in line.text) and faults.append(line.text)
+        ),
+    )
+    return page, faults
+
+
+@pytest.fixture
+def tab(browser):
+    """A tab in a new profile, with nothing loaded."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        page, _ = watched(context)
+        yield page
+
+
+@pytest.fixture(scope="package")
+def booted(browser, url):
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(permissions=permissions) as context:
+        page, faults = watched(context)
+        page.goto(url)
+        yield ready(page), faults
+
+
+@pytest.fixture
+def page(booted):
+    """One running calculator serves many tests. This puts it back to the opening example."""
+    page, faults = booted
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.emulate_media(color_scheme="light")
+    page.evaluate("""async () => {
+        const click = (selector) => document.querySelector(selector)?.click();
+        history.replaceState(null, "", "#v=1");
+        dispatchEvent(new Event("hashchange"));
+        if (document.querySelector("#results .error")) click("#undo");
+        click("[data-action=clear]");
+        click("[data-action=grade_rows][aria-pressed=true]");
+        click("[name='share.documents']:checked");
+        click("[aria-expanded=true][data-action=share]");
+        click("[aria-expanded=true][data-action=explain]");
+        document.querySelectorAll("details").forEach((one) => (one.open = false));
+        document.activeElement.blur();
+    }""")
+    faults.clear()
+    yield page
+    assert faults == []

@@ -1,0 +1,95 @@
+"""Start-up: hosted, from a saved folder, as one file, and when it fails."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from freshness import Exponential, rerank
+from scripts.site.build import ROOT, build
+from scripts.static_host import static_host
+from tests.browser.support import EXAMPLE, assert_shows, drop, ready, search_log, shown
+
+
+def test_the_example_shows_at_once_and_early_typing_is_kept(tab, url):
+    held = []
+    tab.route("**/wasm-*", lambda route: held.append(route))
+    tab.goto(url)
+    expect(tab.locator("html")).to_have_attribute("data-state", "loading")
+    assert_shows(tab, EXAMPLE)
+    expect(tab.locator("#curve")).to_be_visible()
+    tab.get_by_text("Gaussian", exact=True).click()
+    tab.fill("#paste", "id,score,age\nA,0.8,20")
+    tab.fill("#half-life", "10d")
+    held[0].continue_()
+    assert_shows(ready(tab), {"A": 0.05})
+    expect(tab.locator("#half-life")).to_have_value("10d")
+    expect(tab.locator("#half-life")).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [({"status": 404}, "the host answered 404"), ({"body": "<html>"}, "did not load")],
+)
+def test_a_failed_start_says_why(tab, url, answer, reason):
+    tab.route("**/library-*", lambda route: route.fulfill(**answer))
+    tab.goto(url)
+    expect(tab.locator("html")).to_have_attribute("data-state", "failed")
+    expect(tab.locator("#status")).to_contain_text(reason)
+
+
+def test_the_saved_folder_ranks_exactly_as_the_library(tab, site):
+    tab.context.set_offline(True)
+    tab.goto((site / "index.html").as_uri() + "#v=1&half_life=30d")
+    hits, text = search_log(5, 50)
+    drop(ready(tab), "run.csv", text)
+    tab.select_option("#query", label="q3")
+    asked = [hit for hit in hits if hit["query_id"] == "q3"]
+    ranking = rerank(asked, Exponential("30d"), date="timestamp", query_time="query_time")
+    found = shown(tab)
+    assert list(found) == [hit["doc_id"] for hit in ranking.items]
+    assert list(found.values()) == pytest.approx(
+        [hit.adjusted for hit in ranking], rel=1e-15, abs=0
+    )
+
+
+def test_the_downloaded_file_works_alone(tab, url, tmp_path):
+    tab.goto(url)
+    with tab.expect_download() as download:
+        tab.get_by_text("Download the calculator").click()
+    download.value.save_as(alone := tmp_path / "my copy.html")
+    asked = []
+    tab.goto("about:blank")
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.goto(alone.as_uri())
+    ready(tab).fill("#half-life", "540d")
+    assert shown(tab)["1"] == pytest.approx(0.455)
+    assert [one for one in asked if not one.startswith(("blob:", "data:"))] == [alone.as_uri()]
+
+
+def test_the_unbuilt_template_says_what_to_run(tab):
+    tab.goto((ROOT / "index.html").as_uri())
+    assert "python3 scripts/run.py serve" in tab.inner_text("body")
+    expect(tab.locator("#paste")).to_be_hidden()
+
+
+def test_editing_pyscript_toml_changes_the_page(tab, tmp_path):
+    for folder in ("static", "src"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("site"))
+    (tmp_path / "extra.py").write_text("import colorsys\nHUE = colorsys.rgb_to_hsv(0, 1, 1)[0]")
+    (tmp_path / "word.txt").write_text("hello")
+    config = (ROOT / "pyscript.toml").read_text().replace('name = "Freshness"', 'name = "Mine"')
+    (tmp_path / "pyscript.toml").write_text(config + '"extra.py" = ""\n"word.txt" = "data/"\n')
+    probe = """
+import extra, pyscript
+pyscript.document.title = f"{pyscript.config['name']} {extra.HUE} {open('data/word.txt').read()}"
+raise RuntimeError("on purpose")
+"""
+    template = (ROOT / "index.html").read_text().replace("\nstart()\n", probe)
+    (tmp_path / "index.html").write_text(template)
+    build(tmp_path / "built", tmp_path)
+    with static_host(tmp_path / "built") as host:
+        tab.goto(host.url)
+        expect(tab).to_have_title("Mine 0.5 hello")
+        expect(tab.locator("html")).to_have_attribute("data-state", "failed")
+        expect(tab.locator("#status")).to_contain_text("on purpose")

@@ -1,0 +1,108 @@
+"""Links and sessions. The literal ones here were stored by a release: never edit them."""
+
+import random
+
+import pytest
+
+from freshness import Exponential, FreshnessError, Step
+from freshness.page import session
+from freshness.page.labels import grades
+from freshness.page.links import open_fragment, to_fragment
+from tests.page.support import act, drawn, opened, ranked
+
+LINK_1 = (
+    "v=1&model=step&cutoff=36h&penalty=0.5&grace=1d&floor=0.1&undated=fresh"
+    "&pinned.model=exponential&pinned.half_life=2y&pinned.blend=0.2"
+    "&view=export&target=qdrant&metric=RR&tune.model=linear&export.depth=25&query=q2"
+    "&documents=query_id,query,id,doc_id,title,score,age_days,evergreen,relevance%0A"
+    "q1,First,x,x,Alone,0.1,1.0,,%0A"
+    "q2,Second,a%230,a,%27%3DOld,0.8,400.0,,-1%0A"
+    "q2,Second,b%230,b,Pinned,0.6,900.0,true,%0A"
+    "q2,Second,c%230,c,Undated,0.7,,,2%0A"
+)
+VIEW_1 = (
+    '{"v": 1, "link": "v=1&model=exponential&half_life=30d", "query": "b.csv", "page": 0, '
+    '"form": {"model": "exponential", "half_life": "30 days", "cutoff": "1y", "penalty": "0.3"}}'
+)
+DATA_1 = (
+    '{"v": 1, "kept": [{"name": "Paste 1", "text": "id,score,age\\nA,0.9,0"}], "paste": "", '
+    '"file": {"name": "b.csv", '
+    '"base64": "aWQsZGlzdGFuY2UsYWdlCkIsMC4yLDMwCkMsMC41LDAKRCwwLjEsMAo="}, '
+    '"options": {"score_kind": "cosine-distance"}, "edits": [["remove", 3, null], ["add", -1, 1], '
+    '["score", -1, 0.1], ["age", -1, 60.0], ["title", -1, "Mine"], ["evergreen", 1, true], '
+    '["grade", 2, 1]], "qrels": {"name": "q.qrels", "base64": "Yi5jc3YgMCBCIDIK"}}'
+)
+
+
+def test_a_version_1_link_opens_whole():
+    state = opened()
+    open_fragment(state, LINK_1)
+    assert ranked(state) == {"c#0": 0.7, "b#0": 0.6, "a#0": 0.4}
+    assert state.decay == Step("36h", penalty=0.5, grace=1, floor=0.1, undated="fresh")
+    assert state.pinned == Exponential("2y", blend=0.2)
+    assert (state.view, state.target, state.export_options) == ("export", "qdrant", {"depth": "25"})
+    assert (state.tuner.metric, state.tuner.model) == ("RR", "linear")
+    assert state.results.titles[1] == "=Old"
+    assert state.results.query_texts == {"q1": "First", "q2": "Second"}
+    assert grades(state) == {"q2": {"a": -1, "c": 2}}
+
+
+def test_a_version_1_session_opens_whole():
+    state = opened()
+    session.restore(state, VIEW_1, DATA_1, "")
+    assert ranked(state) == {"B": 0.8, "C": 0.5, "5": 0.025}
+    assert (state.form["half_life"], state.form["cutoff"]) == ("30 days", "1y")
+    assert state.results.titles[4] == "Mine"
+    assert grades(state) == {"b.csv": {"B": 2, "C": 1}}
+    assert session.dump_data(state.data) == DATA_1
+
+
+def test_a_new_link_wins_over_the_session_but_keeps_its_data():
+    state = opened()
+    session.restore(state, VIEW_1, DATA_1, "v=1&half_life=60d")
+    assert ranked(state)["5"] == 0.05
+
+
+def test_what_cannot_be_opened_says_so():
+    state = opened()
+    open_fragment(state, "v=2&half_life=1d")
+    assert "newer" in drawn(state)["sources"]
+    state = opened()
+    session.restore(state, "{", None, "half_life=1d")
+    assert "could not be read" in drawn(state)["sources"]
+    assert state.decay == Exponential(1)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_documents_come_back_from_a_link_exactly(seed):
+    rng, state = random.Random(seed), opened()
+    titles = [
+        "=1+1",
+        "a, b",
+        'say "x"',
+        "Total",
+        "'",
+        "50% & #1",
+        "日本語",
+        "-3",
+        "",
+        "{a}",
+        "a\tb",
+    ]
+    for row in range(3):
+        act(state, "cell.title", rng.choice(titles), row)
+        act(state, "cell.score", repr(rng.uniform(-1, 1) * 10 ** -rng.randrange(12)), row)
+        act(state, "cell.age", rng.choice(["", "-2", "0", repr(rng.uniform(0, 900))]), row)
+    act(state, "evergreen", row=rng.randrange(3))
+    other = opened()
+    open_fragment(other, to_fragment(state, documents=True))
+    assert list(ranked(other).items()) == list(ranked(state).items())
+    assert list(other.results.titles) == state.results.titles
+
+
+def test_too_many_documents_for_a_link():
+    state = opened()
+    act(state, "paste", "title,score,age\n" + "A long enough title,0.5,1\n" * 20_000)
+    with pytest.raises(FreshnessError, match="too many for a link"):
+        to_fragment(state, documents=True)
+    assert len(to_fragment(state)) < 100
