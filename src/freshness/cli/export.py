@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from freshness.cli.input import input_options, read_input, tell
+from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import F, decay_from, setting_options
+from freshness.cli.terminal import tell
 from freshness.errors import FreshnessError
 from freshness.export import EXPORT_OPTIONS, TARGETS, ExportOptions, export
 from freshness.reading import READ_OPTIONS

@@ -56,6 +56,10 @@ def _write(plan: Plan) -> Snippet:
             scale = formula.seconds(plan.decay.scale or 0)
             define(name, {f"{builtin}_decay": {"x": names["age"], "scale": scale, "midpoint": 0.5}})
         else:
+            if name == "factor" and term[-1] == formula.ALMOST_ZERO:
+                lines.append("# The tiny term keeps hits whose factor is 0 in order of score.")
+            if name == "adjusted" and not plan.decay.blend:
+                lines.append("# score * factor, or score * (2 - factor) for a negative score")
             define(name, _expression(term, names))
 
     using = {"using": plan.vector_field} if plan.vector_field else {}
