@@ -53,7 +53,7 @@ for rank, row in enumerate(sorted(rows, key=lambda row: row["adjusted"], reverse
 """
 
 
-def _hits(count: int) -> Iterator[Hit]:
+def draw_hits(count: int) -> Iterator[Hit]:
     for number in range(count):
         yield {
             "id": number,
@@ -63,13 +63,13 @@ def _hits(count: int) -> Iterator[Hit]:
         }
 
 
-def _csv(hits: Iterator[Hit], when: Callable[[datetime], str] = datetime.isoformat) -> bytes:
+def as_csv(hits: Iterator[Hit], when: Callable[[datetime], str] = datetime.isoformat) -> bytes:
     lines = (f"{h['id']},{h['title']},{h['score']},{when(h['updated_at'])}\n" for h in hits)
     return ("id,title,score,updated_at\n" + "".join(lines)).encode()
 
 
 def _markdown(hits: Iterator[Hit]) -> bytes:
-    header, *lines = _csv(hits).splitlines()
+    header, *lines = as_csv(hits).splitlines()
     rows = [header, b"---,---,---,---", *lines]
     return b"".join(b"| " + row.replace(b",", b" | ") + b" |\n" for row in rows)
 
@@ -85,7 +85,7 @@ def _workbook(hits: Iterator[Hit]) -> bytes:
 
     book, file = Workbook(write_only=True), io.BytesIO()
     sheet = book.create_sheet()
-    for row in csv.reader(_csv(hits).decode().splitlines()):
+    for row in csv.reader(as_csv(hits).decode().splitlines()):
         sheet.append(row)
     book.save(file)
     return file.getvalue()
@@ -93,8 +93,8 @@ def _workbook(hits: Iterator[Hit]) -> bytes:
 
 # Each format's writer, and the smaller of the two sizes that it is read at.
 FORMATS: dict[str, tuple[Callable[[Iterator[Hit]], bytes], int]] = {
-    "CSV": (_csv, 10_000),
-    "CSV with month names": (partial(_csv, when=lambda at: f"{at:%d %b %Y %H:%M}"), 500),
+    "CSV": (as_csv, 10_000),
+    "CSV with month names": (partial(as_csv, when=lambda at: f"{at:%d %b %Y %H:%M}"), 500),
     "Markdown": (_markdown, 2_000),
     "xlsx": (_workbook, 500),
     "JSON": (lambda hits: json.dumps({"hits": list(hits)}, default=str).encode(), 4_000),
@@ -122,8 +122,8 @@ def _check_same(ours: Path, plain: Path) -> None:
 
 def _million(folder: Path) -> Iterator[Row]:
     large, small = folder / "large.csv", folder / "small.csv"
-    large.write_bytes(_csv(_hits(MILLION)))
-    small.write_bytes(_csv(_hits(MILLION // 10)))
+    large.write_bytes(as_csv(draw_hits(MILLION)))
+    small.write_bytes(as_csv(draw_hits(MILLION // 10)))
     rerank = ["-m", "freshness", "rerank", "--half-life=60d", f"--now={NOW}", "--format=csv"]
     our_peaks: list[int] = []
     plain_peaks: list[int] = []
@@ -159,7 +159,7 @@ def _peak(runner: Callable[[], object]) -> int:
 
 
 def _growth(name: str, write: Callable[[Iterator[Hit]], bytes], count: int) -> Row:
-    sources = [Source(name, write(_hits(rows))) for rows in (count, 10 * count)]
+    sources = [Source(name, write(draw_hits(rows))) for rows in (count, 10 * count)]
     runners = [partial(read, [source], ReadOptions(score_kind="similarity")) for source in sources]
     runners[0]()  # imports are not what is measured
     small, large = race(*runners)

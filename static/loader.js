@@ -31,16 +31,17 @@
   }
 
   // Assets are stored gzipped and typed here, so the host's compression and MIME types don't matter.
-  async function asset(name, type = "text/javascript") {
+  async function asset(name, type, use) {
     try {
       const stream = (await gzipped(name)).body.pipeThrough(new DecompressionStream("gzip"));
-      return await new Response(stream, { headers: { "content-type": type } }).blob();
+      return await use(new Response(stream, { headers: { "content-type": type } }));
     } catch (error) {
       throw Error(`${manifest.assets[name]} did not load (${error.message}).`);
     }
   }
-  const address = async (name, type) => URL.createObjectURL(await asset(name, type));
-  const bytes = async (name) => new Uint8Array(await (await asset(name)).arrayBuffer());
+  const bytes = (name) => asset(name, "", async (data) => new Uint8Array(await data.arrayBuffer()));
+  const script = (name) =>
+    asset(name, "text/javascript", async (data) => URL.createObjectURL(await data.blob()));
 
   // PyScript opens IndexedDB to cache packages. This page has none, must store nothing there, and
   // may be in a sandbox where opening it throws. So it gets an empty stand-in.
@@ -64,28 +65,37 @@
       return location.replace(`freshness.html${location.hash}`);
     }
     replaceIndexedDB();
-    const [wasm, stdLibURL, runtime, pyscript] = await Promise.all([
-      address("wasm", "application/wasm"),
-      address("library"),
-      address("pyodide").then((url) => import(url)),
-      address("pyscript"),
-    ]);
+    const [pyodide, pyscript] = [script("pyodide"), script("pyscript")];
+    const wasm = asset("wasm", "application/wasm", WebAssembly.compileStreaming);
+    const library = bytes("library");
+    // The build points Pyodide's own two downloads at `fetch` and `instantiate` here, so that the
+    // wasm compiles while it arrives.
+    window.freshness = {
+      early,
+      bytes,
+      fail,
+      fetch: async () => ({ ok: true, arrayBuffer: () => library }),
+      instantiate: async (_, imports) => {
+        const module = await wasm;
+        return { module, instance: await WebAssembly.instantiate(module, imports).catch(fail) };
+      },
+    };
+    for (const loading of [wasm, library]) loading.catch(fail);
+    const runtime = await import(await pyodide);
     // Pyodide starts now, and PyScript is handed the running interpreter when it asks for one.
     const python = runtime
       .loadPyodide({
         createPyodideModule: runtime.createPyodideModule,
-        indexURL: `${wasm}#/`,
-        packageBaseUrl: `${wasm}#/`,
-        stdLibURL,
+        indexURL: "./",
+        packageBaseUrl: "./",
         lockFileContents: manifest.lock,
       })
-      .then(async (pyodide) => {
-        [wasm, stdLibURL].forEach(URL.revokeObjectURL);
+      .then(async (running) => {
         for (const path of manifest.files) {
-          pyodide.FS.mkdirTree(`${pyodide.FS.cwd()}/${path}`.replace(/[^/]*$/, ""));
-          pyodide.FS.writeFile(path, await bytes(path));
+          running.FS.mkdirTree(`${running.FS.cwd()}/${path}`.replace(/[^/]*$/, ""));
+          running.FS.writeFile(path, await bytes(path));
         }
-        return pyodide;
+        return running;
       });
     const morph = (element, html) => {
       const next = element.cloneNode();
@@ -100,11 +110,8 @@
         },
       });
     };
-    const { version } = runtime;
-    window.freshness = { version, loadPyodide: () => python, early, bytes, morph, fail };
-    // Pyodide reports a wasm module that won't start only to the console, and then waits forever.
-    setTimeout(fail, 120_000, "Python did not answer within two minutes.");
-    const { hooks } = await import(pyscript);
+    Object.assign(freshness, { morph, version: runtime.version, loadPyodide: () => python });
+    const { hooks } = await import(await pyscript);
     hooks.main.onReady.add(({ io }) => {
       io.stderr = (error) => {
         console.error(error);

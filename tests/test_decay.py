@@ -110,6 +110,15 @@ def test_undated(decay, factor):
     assert ranked([("A", 1, None), ("B", 1, 1)], decay)["A"] == factor
 
 
+def test_an_age_exactly_at_the_cutoff_survives_rounding():
+    for grace in range(1, 30):
+        for cutoff in range(1, 30):
+            age, options = (grace + cutoff) * 3600 / 86400, {"grace": f"{grace}h"}
+            assert Step(f"{cutoff}h", **options).factor(age) == 1
+            assert Step(f"{cutoff}h", **options).factor(age + 1e-9) == 0.3
+            assert Linear(f"{cutoff}h", **options).factor(age) == 0
+
+
 def test_undated_can_be_an_error():
     with pytest.raises(FreshnessError, match="Row 2 has no date"):
         ranked([("A", 1, 1), ("B", 1, None)], Exponential(30, undated="error"))

@@ -37,7 +37,8 @@ def test_text_reads_back_exactly():
     rng = random.Random(0)
     for days in [10 ** rng.uniform(-6, 6) for _ in range(500)]:
         assert to_days(to_text(days)) == days
-    assert [to_text(days) for days in (0, 0.0625, 1.5, 60, 3650)] == "0d 90min 36h 60d 10y".split()
+    texts = [to_text(days) for days in (0, 0.0625, 1.5, 60, 3650)]
+    assert texts == ["0d", "90min", "36h", "60d", "10y"]
 
 
 def test_words():

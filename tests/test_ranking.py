@@ -157,6 +157,6 @@ def test_no_hits():
 def test_import_loads_only_the_standard_library():
     script = (
         "import sys; before = set(sys.modules); import freshness; "
-        "print({name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
+        "print({n.split('.')[0] for n in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "{'freshness'}\n"

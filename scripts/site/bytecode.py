@@ -21,10 +21,12 @@ STAGE = Path("/stage")
 STOCK = zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip")))
 # Imported by C code or by name, where no import statement shows it.
 HIDDEN = ["_strptime", "_pylong", "_sysconfigdata__emscripten_wasm32-emscripten"]
-# Large, and imported only by developers' tools, network code, or fallbacks for missing C modules.
+# Large, and imported only by developers' tools, network code, fallbacks for missing C modules, or
+# modules that do without them.
 NEVER = re.compile(
-    r"(_pydecimal|_pyrepl|argparse|concurrent|difflib|doctest|http|multiprocessing|pdb|pydoc"
-    r"|pyodide|tarfile|unittest|urllib\.request)\b"
+    r"(_pydecimal|_pyrepl|_ssl|argparse|bz2|compression\.zstd|concurrent\.interpreters|difflib"
+    r"|doctest|http|lzma|multiprocessing|pdb|pydoc|pyodide\.(console|http)|ssl|tarfile|unittest"
+    r"|urllib\.request)\b"
 )
 
 
@@ -99,7 +101,8 @@ def main() -> None:
     for name in imported_by(app | pyscript, False) & STDLIB.keys():
         with suppress(ImportError):
             import_module(name)
-    first = {STDLIB[name]: STOCK.read(STDLIB[name]) for name in STDLIB.keys() & sys.modules.keys()}
+    needed = [name for name in STDLIB.keys() & sys.modules.keys() if not NEVER.match(name)]
+    first = {STDLIB[name]: STOCK.read(STDLIB[name]) for name in needed}
 
     wheels = STAGE / "wheels"
     packs = {path.stem: tree(path, wheels) for path in sorted(wheels.iterdir())}

@@ -9,7 +9,7 @@ const stage = process.argv[2];
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 const modules = "../../node_modules";
 
-const bundle = (name, contents, external) =>
+const bundle = (name, contents, external, define = {}) =>
   build({
     stdin: { contents, resolveDir: path(modules) },
     outfile: `${stage}/out/${name}`,
@@ -19,6 +19,7 @@ const bundle = (name, contents, external) =>
     format: "esm",
     logLevel: "error",
     external,
+    define,
   });
 
 await bundle(
@@ -27,6 +28,7 @@ await bundle(
    export { default as createPyodideModule } from "./pyodide/pyodide.asm.mjs";
    export { default as morphdom } from "./morphdom/dist/morphdom-esm.js";`,
   ["node:*", "ws"],
+  { fetch: "freshness.fetch", "WebAssembly.instantiateStreaming": "freshness.instantiate" },
 );
 // PyScript's terminal, editor and package installer are never loaded, so they stay out.
 const unused = ["xterm*", "codemirror_*", "codemirror-B*", "zip-*", "pyodide_graph*", "toml-*"];

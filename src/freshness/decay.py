@@ -217,8 +217,8 @@ class Linear(Decay):
     cutoff: float
 
     def curve(self, ages: Column) -> list[float]:
-        cutoff = self.cutoff
-        return [1 - age / cutoff if age < cutoff else 0.0 for age in ages]
+        cutoff, edge = self.cutoff, self.cutoff - _rounding(self)
+        return [1 - age / cutoff if age < edge or not age else 0.0 for age in ages]
 
 
 class Step(Decay):
@@ -230,8 +230,8 @@ class Step(Decay):
     penalty: float
 
     def curve(self, ages: Column) -> list[float]:
-        cutoff, penalty = self.cutoff, self.penalty
-        return [1.0 if age <= cutoff else penalty for age in ages]
+        edge, penalty = self.cutoff + _rounding(self), self.penalty
+        return [1.0 if age <= edge else penalty for age in ages]
 
 
 class Gaussian(Decay):
@@ -256,6 +256,11 @@ class NoDecay(Decay):
 
     def curve(self, ages: Column) -> list[float]:
         return [1.0] * len(ages)
+
+
+def _rounding(decay: Linear | Step) -> float:
+    """How far taking off the grace period can move an age that is exactly at the cutoff."""
+    return 4 * math.ulp(decay.grace + decay.cutoff) if decay.grace else 0.0
 
 
 def _log(value: float) -> float:

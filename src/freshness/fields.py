@@ -9,7 +9,7 @@ from freshness.errors import FreshnessError
 
 Field = str | Callable[[Any], Any]
 
-_FALSE = frozenset({"", "0", "0.0", "false", "f", "no", "n", "none", "null", "nan"})
+FALSE_WORDS = ("", "0", "0.0", "f", "false", "n", "nan", "no", "none", "null")  # not evergreen
 
 
 def column(items: Sequence[Any], field: Field) -> list[Any]:
@@ -87,7 +87,7 @@ class EvergreenRule(NamedTuple):
         if isinstance(value, list | tuple | set):
             return any(map(self.matches, value))
         if not self.values:
-            return str(value).strip().lower() not in _FALSE
+            return str(value).strip().lower() not in FALSE_WORDS
         if isinstance(value, bool):
             return str(value).lower() in map(str.lower, self.values)
         return value is not None and str(value) in self.values

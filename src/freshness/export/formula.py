@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from freshness.decay import Decay, Exponential, Gaussian, Linear, NoDecay, Step
 from freshness.durations import DAY, to_days, to_text, to_words
 from freshness.export.plan import Inexact, Plan
-from freshness.fields import _FALSE
 
 
 class Curve(NamedTuple):
@@ -36,8 +35,7 @@ SIMILARITIES = {
     "l2": "1 - reported * reported / 2",
     "negated": "0 - reported",
 }
-# Values that do not make a hit evergreen, and the dates that mean "no date".
-FALSE_WORDS = sorted(_FALSE)
+# The dates that mean "no date".
 EPOCH, YEAR_ONE = "1970-01-01T00:00:00Z", "0001-01-01T00:00:00Z"
 YEAR_ONE_SECONDS = -62135596800
 # Engines leave ties in any order. With this in place of a factor of 0, such hits keep the order
@@ -74,10 +72,6 @@ def steps(plan: Plan, *, almost_zero: bool = False) -> dict[str, Term]:
     decay = plan.decay
     values = {p.name: getattr(decay, p.name) for p in decay.own}
     values |= {p.name: seconds(values[p.name]) for p in decay.own if p.show is to_text}
-    if isinstance(decay, Step):
-        # The library works in days, whose rounding can put a hit exactly at the cutoff past it.
-        edge = (seconds(decay.grace) + values["cutoff"]) / DAY
-        values["cutoff"] -= 0.0005 if decay.factor(edge) < decay.factor(0) else 0
     factor = f"max({decay.floor}, curve)" if decay.floor else "curve"
     factor += f" if dated else {'refuse' if decay.undated == 'error' else undated_factor(decay)}"
     if plan.evergreen:

@@ -12,6 +12,7 @@ from freshness.export.library import about, reranked
 from freshness.export.options import TICKS
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
+from freshness.fields import FALSE_WORDS
 
 Json = dict[str, Any]
 MAX_WINDOW = 10_000
@@ -142,7 +143,7 @@ def _script(plan: Plan) -> tuple[str, Json]:
         lines.append(READ_EVERGREEN.format(IS_LISTED if rule.values else IS_TRUE))
         parameters["evergreen"] = rule.field
         parameters |= (
-            {"listed": list(rule.values)} if rule.values else {"false_words": formula.FALSE_WORDS}
+            {"listed": list(rule.values)} if rule.values else {"false_words": list(FALSE_WORDS)}
         )
     steps = formula.steps(plan, almost_zero=True)
     lines += [f"double {n} = {formula.infix(steps[n], PAINLESS)};" for n in ("age", "curve")]

@@ -7,7 +7,7 @@ from freshness.export.library import about, reranked
 from freshness.export.options import TICKS
 from freshness.export.plan import Plan, Snippet, Target
 from freshness.export.source import source
-from freshness.fields import EvergreenRule
+from freshness.fields import FALSE_WORDS, EvergreenRule
 from freshness.results import DateField
 
 DEFAULT_EF_SEARCH, MAX_EF_SEARCH = 40, 1000
@@ -129,7 +129,7 @@ def _seconds(date: DateField) -> str:
 
 
 def _is_evergreen(rule: EvergreenRule) -> str:
-    listed = ", ".join(map(_text, rule.values or formula.FALSE_WORDS))
+    listed = ", ".join(map(_text, rule.values or FALSE_WORDS))
     test = f"mark #>> '{{}}' IN ({listed})"
     if not rule.values:
         test = f"lower(trim(mark #>> '{{}}')) NOT IN ({listed})"
