@@ -89,13 +89,15 @@ def _dragging(page: Page) -> Iterator[Row]:
         wasm = page.evaluate("async () => (await freshness.loadPyodide())._module.HEAPU8.length")
         return (wasm + heap["usedSize"] + heap["embedderHeapUsedSize"]) / 1e6, objects
 
-    levels, times = [memory()], []
-    for _ in range(2):
-        times += page.evaluate(DRAG, sweep(2500))
+    levels = [memory()]
+    for view, scroll in ("curve in view", 0), ("table fills the window", 900):
+        page.evaluate("(top) => scrollTo(0, top)", scroll)
+        times = page.evaluate(DRAG, sweep(2500))
         levels.append(memory())
-    typical, slow = median(times), quantiles(times, n=20)[-1]
-    what, ours = "Slider move to paint, 100 documents", f"{typical:.1f} ms (95th: {slow:.1f})"
-    yield Row(what, ours, f"one frame {FRAME_MS:.1f} ms", "", "within it", typical <= FRAME_MS)
+        typical, slow = median(times), quantiles(times, n=20)[-1]
+        what, ours = f"Slider move, 100 documents, {view}", f"{typical:.1f} ms (95th: {slow:.1f})"
+        yield Row(what, ours, f"one frame {FRAME_MS:.1f} ms", "", "within it", typical <= FRAME_MS)
+    page.evaluate("scrollTo(0, 0)")
     (first, first_objects), (half, _), (last, last_objects) = levels
     yield Row(
         "Memory after 2,500 and 5,000 more moves",

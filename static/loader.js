@@ -3,6 +3,7 @@
 (() => {
   const root = document.documentElement;
   const manifest = JSON.parse(document.getElementById("manifest").textContent);
+  root.toggleAttribute("data-one-file", manifest.inline);
   const early = []; // what the user did before Python was up, for Python to replay
 
   function fail(reason) {
@@ -97,11 +98,15 @@
         }
         return running;
       });
-    const morph = (element, html) => {
-      const next = element.cloneNode();
+    const inert = document.createElement("template").content.ownerDocument;
+    const morph = (element, html, keyed) => {
+      const next = inert.createElement("div");
       next.innerHTML = html;
       runtime.morphdom(element, next, {
+        childrenOnly: true,
+        getNodeKey: (node) => (keyed && node.id) || undefined,
         onBeforeElUpdated(old, fresh) {
+          if (fresh.hasAttribute("data-keep")) return false;
           if (old.open) fresh.open = true; // what the user unfolded stays so
           if (old.type === "text" && old.defaultValue === fresh.defaultValue) {
             fresh.value = old.value; // and so does what they are halfway through typing

@@ -7,7 +7,7 @@ every setting: getting older never helps, and a higher score never hurts.
 import math
 import sys
 from collections.abc import Mapping, Sequence
-from itertools import compress, count
+from itertools import compress, count, repeat
 from operator import eq, mul, or_
 from typing import Any, ClassVar, Self
 
@@ -118,23 +118,29 @@ class Decay:
         self, order: list[int], scores: Column, ages: Column, factors: Column, adjusted: Column
     ) -> None:
         """Re-sort just the places in `order` that tie or have underflowed."""
-        flushed = [0.0 if 0 < value < _TINY else value for value in adjusted]
-        ranked = [flushed[row] for row in order]
+        ranked = [0.0 if 0 < (value := adjusted[row]) < _TINY else value for row in order]
         same = list(map(eq, ranked, ranked[1:]))
         places = list(compress(count(), map(or_, [False, *same], [*same, False])))
         rows = sorted([order[place] for place in places])
+        tied_scores, values = [scores[row] for row in rows], [adjusted[row] for row in rows]
         logs = self.log_curve(self._past_grace([ages[row] for row in rows]))
-        multiplied, log_floor = not self.blend, _log(self.floor)
-        keys = {}
-        for row, log in zip(rows, logs, strict=True):
-            value, score, factor = flushed[row], scores[row], factors[row]
-            if log < log_floor:
-                log = log_floor
-            log_value = _log(score) + log if multiplied and not value else 0.0
-            keys[row] = (value, log_value, score, factor if factor >= _TINY else log)
-        rows.sort(key=keys.__getitem__, reverse=True)
-        for place, row in zip(places, rows, strict=True):
-            order[place] = row
+        if self.floor:
+            logs = list(map(max, logs, repeat(math.log2(self.floor))))
+        # Logarithms are negative, so each can stand in for its underflowed value in one sort.
+        by_factor = [
+            log if factors[row] < _TINY else factors[row]
+            for row, log in zip(rows, logs, strict=True)
+        ]
+        by_value = [
+            value if value >= _TINY or value < 0 or self.blend else _log(score) + log
+            for value, score, log in zip(values, tied_scores, logs, strict=True)
+        ]
+        by_sign = [value >= 0 for value in values]
+        tied = list(range(len(rows)))
+        for key in by_factor, tied_scores, by_value, by_sign:  # stable sorts, weakest key first
+            tied.sort(key=key.__getitem__, reverse=True)
+        for place, n in zip(places, tied, strict=True):
+            order[place] = rows[n]
 
     def _past_grace(self, ages: Column) -> Column:
         grace = self.grace

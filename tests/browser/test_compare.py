@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from freshness import Exponential, rerank
 from freshness.reading import Source, read
 from tests.browser.support import (
     EXAMPLE,
@@ -159,6 +160,22 @@ def test_long_lists_are_paged(page):
         expect(page.locator("#curve circle")).to_have_count(count)
         seen += shown(page)
     assert len(set(seen)) == 120
+
+
+def test_after_a_drag_every_row_is_current(page):
+    hits, text = search_log(1, 120)
+    page.fill("#paste", text)
+    page.locator("#slider").evaluate("""async (slider) => {
+        for (let stop = 300; stop <= 400; stop += 10) {
+            slider.value = stop;
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+            await new Promise(requestAnimationFrame);
+        }
+    }""")
+    top = rerank(hits, Exponential("100y"), date="timestamp", query_time="query_time")[:50]
+    expect(page.locator(ROWS).last).to_have_attribute("data-id", top[-1].item["doc_id"])
+    assert_shows(page, {hit.item["doc_id"]: hit.adjusted for hit in top})
+    expect(page.locator(ROWS).last.get_by_label("Title of")).to_have_value(top[-1].item["title"])
 
 
 def test_download_and_copy(page):

@@ -18,7 +18,7 @@ from freshness.page.actions import ACTIONS, Effect, Event
 from freshness.page.data import Data
 from freshness.page.links import open_fragment, to_fragment
 from freshness.page.packs import NotLoaded, Packs
-from freshness.page.state import State
+from freshness.page.state import PAGE_SIZE, State
 from freshness.page.views import REGIONS, WHILE_DRAGGING
 
 REST_MS = 150  # how long a drag must pause before the slower views, the link and storage catch up
@@ -121,9 +121,8 @@ class Page:
         value = "" if kind == "checkbox" and not target.checked else target.value
         if name == "paste":
             self.pasted = value
-        self.dragging = name == "slider"
         # Waiting for the frame merges a burst of events, and lets focus finish moving first.
-        wait = self.dragging or on_commit or len(value) > 20_000
+        wait = name == "slider" or on_commit or len(value) > 20_000
         self.act(name, Event(value=value, row=_row(target)), wait)
 
     def on_click(self, event: Any) -> None:
@@ -185,6 +184,7 @@ class Page:
 
     def act(self, name: str, event: Event, wait: bool = False) -> None:
         action, _, key = name.partition(".")
+        self.drag(name == "slider" and wait)
         effect = ACTIONS[action](self.state, event._replace(key=key))
         if wait or self.drawing:
             if not self.frame_due:
@@ -194,6 +194,16 @@ class Page:
             self.attempt(self.draw)
         if effect:
             self.perform(effect)
+
+    def drag(self, moving: bool) -> None:
+        """From its second move until it rests, a drag leaves alone the rows that are off screen."""
+        self.state.in_sight = range(PAGE_SIZE)
+        if moving and self.dragging and (body := document.querySelector("#results tbody")):
+            box = body.getBoundingClientRect()
+            if height := box.height / (body.childElementCount or 1):
+                first, last = -box.top // height, (window.innerHeight - box.top) // height
+                self.state.in_sight = range(int(first), int(last) + 1)
+        self.dragging = moving
 
     # Drawing
 
@@ -211,7 +221,10 @@ class Page:
         self.put(
             {name: REGIONS[name](state) for name in (WHILE_DRAGGING if self.dragging else REGIONS)}
         )
-        by_id("outcome").toggleAttribute("data-stale", state.stale)
+        outcome = by_id("outcome")
+        outcome.toggleAttribute("data-stale", state.stale)
+        if outcome.dataset.view != state.view:
+            outcome.dataset.view = state.view
         if self.pasted != state.data.paste:
             by_id("paste").value = self.pasted = state.data.paste
         self.later("on_rest", REST_MS)
@@ -223,7 +236,7 @@ class Page:
         try:
             for name, html in regions.items():
                 if html != self.drawn.get(name):
-                    self.loader.morph(by_id(name), html)
+                    self.loader.morph(by_id(name), html, not self.dragging)
                     self.drawn[name] = html
             if focused and focused.isConnected and focused != document.activeElement:
                 focused.focus(to_js({"preventScroll": self.dragging}))  # its row has moved
@@ -243,7 +256,7 @@ class Page:
 
     def on_rest(self) -> None:
         if self.dragging:
-            self.dragging = False
+            self.drag(False)
             self.draw()
         self.save()
 

@@ -39,6 +39,7 @@ class State:
         self.drafts: dict[tuple[int, str], tuple[str, str]] = {}  # bad cells: text and message
         self.view, self.query, self.page = VIEWS[0], "", 0
         self.opened: int | None = None  # the row that is explaining itself
+        self.in_sight = range(PAGE_SIZE)  # during a drag, only these rows of the page are redrawn
         self.grading = False
         self.tuner = Tuner()
         self.target = "python"

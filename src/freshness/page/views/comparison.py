@@ -20,9 +20,16 @@ def comparison(state: State) -> str:
     before = "".join(
         f'<li data-row="{ranking.hits[n]}"><b>{rank}</b>'
         f"<span>{title(state, ranking.hits[n])}</span></li>"
+        if rank - first in state.in_sight
+        else "<li data-keep></li>"
         for rank, n in enumerate(old, first)
     )
-    rows = "".join([_row(state, n, rank, ranks[n] - rank) for rank, n in enumerate(new, first)])
+    rows = "".join(
+        _row(state, n, rank, ranks[n] - rank)
+        if rank - first in state.in_sight
+        else "<tr data-keep>"
+        for rank, n in enumerate(new, first)
+    )
     headings = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
     digits = len(str(first + len(new)))
     return (
@@ -135,6 +142,7 @@ def _fixed_parts(state: State, row: int) -> tuple[str, str, str]:
             f"{options(GRADES | {chosen: GRADES.get(chosen, chosen)}, chosen)}</select>{tools}"
         )
     opening = f'<tr id="row-{row}" data-row="{row}" data-id="{escape(results.ids[row])}"'
+    opening += " data-invalid" * any(place[0] == row for place in state.drafts)
     return opening, inputs, f"<td>{tools}</td>"
 
 

@@ -8,6 +8,7 @@ from freshness.page.state import State
 from freshness.page.views.markup import button, options, query_name, stale_badge, title
 
 MOST_LISTED = 2000  # queries in the picker at once
+COUNTED = 1000  # moves further down interest nobody, and counting them slows a drag
 QUICK_TO_CURE = 2000  # up to this many rows, a remedy is found in time to name it on its button
 
 
@@ -34,9 +35,10 @@ def summary(state: State) -> str:
         return "No documents. Add a row, or paste your results."
     new, old = ranking.order[0], order[0]
     first = f"<strong>{title(state, ranking.hits[new])}</strong>"
-    moved = sum(map(ne, ranking.order, order))
-    count = f"{moved:,} of {len(ranking):,} documents move"
-    if not moved:
+    moved = sum(map(ne, ranking.order[:COUNTED], order))
+    among = f"the first {COUNTED:,}" if len(ranking) > COUNTED else f"{len(ranking):,}"
+    count = f"{moved:,} of {among} documents move"
+    if ranking.order == order:
         sentence = f"Nothing moves, and {first} stays first."
     elif new == old:
         sentence = f"{first} stays first; {count}."
