@@ -236,7 +236,9 @@ class Page:
         try:
             for name, html in regions.items():
                 if html != self.drawn.get(name):
-                    self.loader.morph(by_id(name), html, not self.dragging)
+                    # Rows that a drag left alone may repeat an id, so those are matched by place.
+                    by_place = self.dragging or " data-keep>" in self.drawn.get(name, "")
+                    self.loader.morph(by_id(name), html, not by_place)
                     self.drawn[name] = html
             if focused and focused.isConnected and focused != document.activeElement:
                 focused.focus(to_js({"preventScroll": self.dragging}))  # its row has moved
