@@ -113,6 +113,18 @@ def test_a_paste_from_an_engine_with_another_scale(engine, source):
     ]
 
 
+@pytest.mark.parametrize("engine", ["milvus.Milvus"], indirect=True)
+@pytest.mark.parametrize(
+    "surprise", [[(-0.2, 300), (-0.25, 1)], [(0.9, NOW / DAY), (0.1, 1)]], ids=["negative", "zero"]
+)
+def test_milvus_copes_with_hits_that_the_preview_lacked(engine, surprise):
+    decay = Exponential("50y" if surprise[0][0] > 0 else "60d")
+    done = check(engine, aged(decay, (0.9, 200), (0.5, 1)))
+    assert done.native
+    engine.load(aged(decay, *surprise))
+    assert [row for row, _ in engine.run(done.text)] == [1, 0]
+
+
 def test_undated_set_to_error_stops_the_query(engine):
     decay = Exponential("60d", undated="error")
     case = aged(decay, (0.9, 200), (0.5, 1))

@@ -1,6 +1,7 @@
 """Milvus: its decay ranker, which does plain exponential and gaussian decay and no more."""
 
 import re
+from textwrap import indent
 
 from freshness.export import formula
 from freshness.export.library import about, reranked
@@ -33,10 +34,6 @@ def _write(plan: Plan) -> Snippet:
     if parts := [part for part, wanted in lacks.items() if wanted]:
         raise Inexact(f"has no exact ranker for {', or for '.join(parts)}")
     notes = formula.check_range(plan, formula.FLOAT32_SMALLEST, "float32")
-    notes.append(
-        "Milvus ranks older hits higher among those with negative scores, and takes a date of 0 "
-        "for 1970. If your hits can have either, preview some to get the Python re-rank."
-    )
 
     ticks = TICKS[date.storage]
     scaled = "" if ticks == 1 else f" * {ticks}"
@@ -78,6 +75,11 @@ def _write(plan: Plan) -> Snippet:
         assign("ranker", call("Function", **ranker)),
         assign("nearest", nearest),
         assign("hits", search, "[0]"),
+        "",
+        "# The ranker rewards age on a negative score and takes a date of 0 for 1970. If either",
+        "# turns up, Python ranks that query.",
+        f'if any(hit["distance"] < 0 or hit["entity"].get("{date.path}") == 0 for hit in hits):',
+        indent(_fallback(plan).text.split("\n", 2)[2].rstrip(), "    "),  # less its heading
     )
     return Snippet(text, "python", plain(ranker), notes)
 

@@ -148,7 +148,7 @@ def _fixed_parts(state: State, row: int) -> tuple[str, str, str]:
 
 def _top(state: State) -> str:
     size, last = len(state.ranking), (len(state.ranking) - 1) // PAGE_SIZE
-    pager = ""
+    hint, pager = '<span class="hint grow">Type over any title, age or similarity.</span>', ""
     if last > 0:
         page, visible = state.page, state.visible
         pager = (
@@ -157,7 +157,7 @@ def _top(state: State) -> str:
             + button("page", "Previous", page - 1, f'id="previous"{" disabled" * (page == 0)}')
             + button("page", "Next", page + 1, f'id="next"{" disabled" * (page == last)}')
         )
-    return f'<div class="bar"><h2 class="grow">Before and after</h2>{pager}</div>'
+    return f'<div class="bar"><h2>Before and after</h2>{hint}{pager}</div>'
 
 
 def _bottom(state: State) -> str:
