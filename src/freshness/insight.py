@@ -31,7 +31,7 @@ def winners(ranking: Ranking[Any], low: float, high: float) -> list[Span]:
         return []
     if ranking.decay.scale is None:
         return [Span(low, high, ranking.order[0])]
-    axis, rows = _Axis(ranking), _unbeaten(ranking)
+    axis, rows = _Axis(ranking), unbeaten(ranking)
     first, last = axis.first(low, rows), axis.first(high, rows)
     starts = [(low, first), *axis.changes(low, first, high, last, rows)]
     ends = [start for start, _ in starts[1:]] + [high]
@@ -98,7 +98,7 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{share * 100:.2g}%"
 
 
-def _unbeaten(ranking: Ranking[Any]) -> list[int]:
+def unbeaten(ranking: Ranking[Any]) -> list[int]:
     """The rows younger than every better match. By the two laws, no other can come first."""
     ages, rows = ranking.effective_ages, ranking.original_order[:1]
     youngest = ages[rows[0]]

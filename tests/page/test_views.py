@@ -75,6 +75,14 @@ def test_equal_ages_offer_the_other_date():
     assert list(ranked(state)) == ["B", "A"]
 
 
+def test_a_list_in_which_every_row_can_win_is_not_charted():
+    state = opened()
+    rows = "".join(f"{1 - n / 40_000},{20_000 - n}\n" for n in range(20_000))
+    act(state, "paste", f"score,age\n{rows}")
+    act(state, "explain", row=0)
+    assert "too many to chart" in drawn(state)["winners"]
+
+
 def test_a_new_model_needs_only_its_class(monkeypatch):
     monkeypatch.setitem(MODELS, "reciprocal", None)
     del MODELS["reciprocal"]

@@ -1,16 +1,8 @@
 """The old and the new order side by side, with a line joining each document's two places."""
 
-import math
-from html import escape
-
-from freshness.durations import rounded, to_text
-from freshness.page.labels import grade_of
 from freshness.page.state import PAGE_SIZE, State
-from freshness.page.views.markup import button, number, options, title
-
-HEADINGS = ("#", "Document", "Age", "Similarity", "Factor", "Adjusted", "Move")
-GRADES = {"": "Unjudged", "-1": "Outdated", "0": "0 Wrong", "1": "1 Right", "2": "2 Better"}
-GRADES |= {"3": "3 Best"}
+from freshness.page.views.markup import button, title
+from freshness.page.views.row import HEADINGS, table_row
 
 
 def comparison(state: State) -> str:
@@ -25,7 +17,7 @@ def comparison(state: State) -> str:
         for rank, n in enumerate(old, first)
     )
     rows = "".join(
-        _row(state, n, rank, ranks[n] - rank)
+        table_row(state, n, rank, ranks[n] - rank)
         if rank - first in state.in_sight
         else "<tr data-keep>"
         for rank, n in enumerate(new, first)
@@ -64,86 +56,6 @@ def _lines(state: State, old: list[int], new: list[int]) -> str:
         f'<svg class="lines" viewBox="0 0 10 {len(new)}" preserveAspectRatio="none" '
         f'aria-hidden="true">{"".join(paths)}</svg>'
     )
-
-
-def _row(state: State, n: int, rank: int, move: int) -> str:
-    ranking = state.ranking
-    row, factor, adjusted = ranking.hits[n], ranking.factors[n], ranking.adjusted[n]
-    made = state.memo(
-        "rows",
-        (
-            state.results,
-            state.query,
-            state.grading,
-            state.opened,
-            dict(state.drafts),
-            state.data.qrels,
-            state.own_grades,
-        ),
-        dict[int, tuple[str, str, str]],
-    )
-    if row not in made:
-        if len(made) > 10 * PAGE_SIZE:
-            made.clear()
-        made[row] = _fixed_parts(state, row)
-    opening, inputs, tools = made[row]
-    shown = [number(factor), number(adjusted)]
-    if not factor and underflowed(state, n):
-        shown = ["&lt;1e-308", shown[1] if adjusted or not ranking.scores[n] else "&lt;1e-308"]
-    moved = f'up">+{move}' if move > 0 else f'down">−{-move}' if move else '">0'
-    return (
-        f'{opening} data-adjusted="{adjusted!r}"><td>{rank}</td>{inputs}<td>{shown[0]}</td>'
-        f'<td>{shown[1]}</td><td class="{moved}</td>{tools}</tr>'
-    )
-
-
-def underflowed(state: State, n: int) -> bool:
-    """Whether a factor of 0 stands for one too small to hold, which still decides the order."""
-    past_grace = max(state.ranking.effective_ages[n] - state.decay.grace, 0)
-    return state.decay.log_curve([past_grace])[0] > -math.inf
-
-
-def _fixed_parts(state: State, row: int) -> tuple[str, str, str]:
-    """The parts of a row that no setting changes, and so that a drag need not make again."""
-    results, name = state.results, title(state, row)
-    age, evergreen = results.ages[row], bool(results.evergreen and results.evergreen[row])
-
-    def cell(what: str, label: str, text: str) -> str:
-        text, error = state.drafts.get((row, what), (text, ""))
-        note = f"{what}-{row}-note"
-        problem = f' aria-invalid="true" aria-describedby="{note}"' if error else ""
-        return (
-            f'<td><input id="{what}-{row}" type="text" name="cell.{what}" value="{escape(text)}" '
-            f'aria-label="{label} of {name}" autocomplete="off"{problem}'
-            f"{' placeholder=undated' * (what == 'age')}>"
-            + (error and f'<p id="{note}" class="error" role="alert">{escape(error)}</p>')
-            + "</td>"
-        )
-
-    def tool(action: str, symbol: str, label: str, state_html: str = "") -> str:
-        named = f'id="{action}-{row}" title="{label}" aria-label="{label}: {name}" {state_html}'
-        return button(action, symbol, html=named)
-
-    inputs = (
-        cell("title", "Title", results.titles[row])
-        + cell("age", "Age", "" if age is None else to_text(rounded(age, 4 if age > 999 else 3)))
-        + cell("score", "Similarity", number(results.scores[row]))
-    )
-    tools = (
-        tool("evergreen", "∞", "Evergreen", f'aria-pressed="{str(evergreen).lower()}"')
-        + tool("explain", "?", "Explain", f'aria-expanded="{str(state.opened == row).lower()}"')
-        + tool("remove", "×", "Remove")
-    )
-    if state.grading:
-        grade = grade_of(state, state.query, row)
-        chosen = "" if grade is None else str(grade)
-        tools = (
-            f'<select id="grade-{row}" name="cell.grade" aria-label="Grade of {name}">'
-            f"{options(GRADES | {chosen: GRADES.get(chosen, chosen)}, chosen)}</select>{tools}"
-        )
-    opening = f'<tr id="row-{row}" data-row="{row}" data-id="{escape(results.ids[row])}"'
-    opening += " data-invalid" * any(place[0] == row for place in state.drafts)
-    return opening, inputs, f"<td>{tools}</td>"
 
 
 def _top(state: State) -> str:

@@ -10,59 +10,43 @@ from freshness.page.views.markup import copyable, radios, select_field, stale_ba
 def export(state: State) -> str:
     from freshness import export as exporting
 
-    typed = state.export_options
-    given = {one.name: typed.get(one.name) or None for one in exporting.EXPORT_OPTIONS}
-    by_hand = (
-        any(edit.what == "evergreen" for edit in state.data.edits)
-        and state.results.evergreen != state.given.evergreen
-    )
-    used: dict[str, str] = {}
-    errors: dict[str | None, str] = {}
+    results, typed = state.results, state.export_options
+    options = {one.name: typed.get(one.name) for one in exporting.EXPORT_OPTIONS}
+    marked = any(edit.what == "evergreen" for edit in state.data.edits)
+    used, error = {}, None
     try:
         made = exporting.export(
             state.target,
             state.decay,
-            exporting.ExportOptions(**given),
-            state.results if state.reading else None,
-            marked_by_hand=by_hand,
+            exporting.ExportOptions(**options),
+            results if state.reading else None,
+            marked_by_hand=marked and results.evergreen != state.given.evergreen,
         )
-        used = made.used
         notes = "".join(f'<p class="notice">{escape(note)}</p>' for note in made.notes)
-        result = copyable("code", str(state.decay).capitalize(), made.text) + notes
-    except FreshnessError as error:
-        errors[error.option] = str(error)
-        result = f'<p class="problem">{escape(str(error))}</p>'
+        used, result = made.used, copyable("code", str(state.decay).capitalize(), made.text) + notes
+    except FreshnessError as refusal:
+        error, result = refusal, f'<p class="problem">{escape(str(refusal))}</p>'
 
-    fields = [
-        select_field(
-            f"export.{name}",
-            label,
-            {
-                "": choices.get(used.get(name, ""), "As pasted")
-                if not given[name]
-                else "As pasted",
-                **choices,
-            },
-            typed.get(name, ""),
-            hint,
-            errors.get(name, ""),
-        )
-        if choices
-        else text_field(
-            f"export.{name}",
-            label,
-            typed.get(name, ""),
-            hint,
-            errors.get(name, ""),
-            used.get(name, ""),
-        )
-        for name, label, hint, choices in exporting.EXPORT_OPTIONS
-    ]
     targets = {name: target.label for name, target in exporting.TARGETS.items()}
     return (
         f'<div class="stack"><div class="card stack"><h2>{stale_badge(state)}'
         "Take this ranking into your pipeline</h2>"
         f"{radios('export.target', 'Where it will run', targets, state.target)}{result}</div>"
-        f'<div class="card stack"><h2>Your index</h2>'
-        f'<div class="fields">{"".join(fields)}</div></div></div>'
+        f'<div class="card stack"><h2>Your index</h2>{_options(typed, used, error)}</div></div>'
     )
+
+
+def _options(typed: dict[str, str], used: dict[str, str], error: FreshnessError | None) -> str:
+    """A field left blank shows the value in effect."""
+    from freshness.export import EXPORT_OPTIONS
+
+    fields = []
+    for name, label, hint, choices in EXPORT_OPTIONS:
+        value, usual = typed.get(name, ""), used.get(name, "")
+        message = str(error) if error and error.option == name else ""
+        if choices:
+            listed = {"": "As pasted" if value else choices.get(usual, "Choose…"), **choices}
+            fields.append(select_field(f"export.{name}", label, listed, value, hint, message))
+        else:
+            fields.append(text_field(f"export.{name}", label, value, hint, message, usual))
+    return f'<div class="fields">{"".join(fields)}</div>'

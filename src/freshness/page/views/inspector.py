@@ -8,7 +8,7 @@ from freshness.insight import why_never_first
 from freshness.page.scales import LONGEST, SHORTEST
 from freshness.page.state import State
 from freshness.page.views.markup import button, number, title
-from freshness.page.views.winners import middle, range_in_words, spans
+from freshness.page.views.winners import CROWDED, middle, range_in_words, spans
 
 
 def inspector(state: State) -> str:
@@ -61,7 +61,9 @@ def _adjusted(state: State, n: int) -> str:
 
 
 def _to_come_first(state: State, n: int) -> str:
-    own = [span for span in spans(state) if span.row == n]
+    if (found := spans(state)) is None:
+        return CROWDED
+    own = [span for span in found if span.row == n]
     if not own:
         return escape(why_never_first(state.ranking, n, SHORTEST, LONGEST))
     if not state.decay.own:

@@ -11,12 +11,21 @@ from freshness.page.views.markup import button, title
 
 TICKS = ("5min", "1h", "1d", "1mo", "1y", "10y")
 MOST_NAMED = 4
+MOST_RIVALS = 500  # real results have about ten; thousands would stall the page
+CROWDED = f"Over {MOST_RIVALS} documents could come first, which is too many to chart."
 
 
-def spans(state: State) -> list[insight.Span]:
-    """They hold for every time scale, so a drag does not work them out again."""
+def spans(state: State) -> list[insight.Span] | None:
+    """None if too many rows could win. They hold for every scale, so a drag reuses them."""
+
+    def find() -> list[insight.Span] | None:
+        crowded = (
+            len(state.ranking) > MOST_RIVALS and len(insight.unbeaten(state.ranking)) > MOST_RIVALS
+        )
+        return None if crowded else insight.winners(state.ranking, SHORTEST, LONGEST)
+
     key = (state.results, state.query, state.decay.scale and state.decay.with_scale(1))
-    return state.memo("spans", key, lambda: insight.winners(state.ranking, SHORTEST, LONGEST))
+    return state.memo("spans", key, find)
 
 
 def range_in_words(low: float, high: float) -> str:
@@ -37,8 +46,11 @@ def winners(state: State) -> str:
     ranking, scale = state.ranking, state.decay.scale
     if scale is None or len(ranking) < 2:
         return ""
+    price = f'<p id="exchange" class="hint">{escape(insight.exchange_rate(ranking))}</p>'
+    if not (found := spans(state)):
+        return f'<p class="hint">{CROWDED}</p>{price}'
     segments, sentences = [], []
-    for span in spans(state):
+    for span in found:
         name, where = title(state, ranking.hits[span.row]), range_in_words(span.low, span.high)
         extra = (
             f'style="width:{position(span.high) - position(span.low):.2%}" '
@@ -57,6 +69,5 @@ def winners(state: State) -> str:
         f"<h3>Who comes first, by {state.decay.own[0].label.lower()}</h3>"
         f'<div id="strip">{"".join(segments)}<i style="left:{position(scale):.2%}"></i></div>'
         f'<p class="axis hint" aria-hidden="true">{ticks}</p>'
-        f'<p class="hint">{"; ".join(sentences)}.</p>'
-        f'<p id="exchange" class="hint">{escape(insight.exchange_rate(ranking))}</p>'
+        f'<p class="hint">{"; ".join(sentences)}.</p>{price}'
     )
