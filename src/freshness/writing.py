@@ -9,7 +9,6 @@ from types import SimpleNamespace
 from typing import Any
 
 from freshness.ranking import Ranking
-from freshness.reading.guards import guarded
 from freshness.results import Results
 
 Rankings = Mapping[str, Ranking[int]]
@@ -17,6 +16,10 @@ Block = dict[str, Sequence[Any]]
 
 _BLOCK = 1000  # rows at a time: few enough to stay in the processor's cache
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
+_LIVE = r"'*+[=+\-@\s]"  # how a formula may start, after any apostrophes of the text's own
+_NEEDS_GUARD = re.compile(rf"(?!-\d+(?:\.\d+)?(?:[eE][+-]?\d+)?\Z){_LIVE}")
+_ANY_LIVE = re.compile("\0" + _LIVE)
+_GUARDED = re.compile("'" + _LIVE)
 
 
 def blocks(results: Results, rankings: Rankings, top: int | None = None) -> Iterator[Block]:
@@ -80,10 +83,21 @@ def _text(cell: Any) -> str:
 
 
 def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
+    """With an apostrophe before any text that a spreadsheet would run as a formula."""
     kinds = set(map(type, cells))
     if kinds <= {int, float, type(None)}:
         return cells
-    return guarded(cells if kinds == {str} else list(map(_text, cells)))
+    cells = cells if kinds == {str} else list(map(_text, cells))
+    if not _ANY_LIVE.search("\0" + "\0".join(cells)):
+        return cells
+    return ["'" + cell if _NEEDS_GUARD.match(cell) else cell for cell in cells]
+
+
+def unguarded(cells: Sequence[str]) -> Sequence[str]:
+    """The cells as they were before `_guarded`."""
+    if "\0'" not in "\0" + "\0".join(cells):
+        return cells
+    return [cell[1:] if _GUARDED.match(cell) else cell for cell in cells]
 
 
 def _csv(columns: Iterable[Sequence[Any]]) -> str:

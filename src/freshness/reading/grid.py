@@ -8,11 +8,11 @@ from freshness.durations import UNIT_BY_NAME
 from freshness.errors import FreshnessError
 from freshness.reading import names
 from freshness.reading.cells import is_number
-from freshness.reading.guards import unguarded
 from freshness.reading.hits import spread
 from freshness.reading.moments import looks_like_date
 from freshness.reading.options import Limits, ReadOptions
 from freshness.reading.sheet import Sheet, unused
+from freshness.writing import unguarded
 
 Row = list[str]
 HEAD_ROWS = 50
