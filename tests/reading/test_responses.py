@@ -175,6 +175,13 @@ SHAPES = {
     "a fence": f"Here they are:\n```json\n[{PLAIN},]\n```\n",
     "a notebook": f"In [3]: search([[0.1, 0.2]])\nOut[3]: [{PLAIN}]",
     "no outer brackets": PLAIN,
+    "mongosh, with the command": "Atlas a-0 [primary] docs> db.docs.aggregate([{$limit: 3}])\n"
+    f"[{PLAIN}]",
+    "Node": "[\n%s\n]" % hits("{ id: <N>, score: <S>, date: <D>T00:00:00.000Z }"),
+    "LangChain.js": "[%s]" % hits("[ Document { metadata: { date: '<D>' }, id: <N> }, <S> ]"),
+    "Redis": "Result{3 total, docs: [%s]}"
+    % hits("Document {'id': '<N>', 'payload': None, 'score': '<S>', 'date': '<D>'}"),
+    "keyed by id": "{%s}" % hits('"<N>": {"score": <S>, "date": "<D>"}'),
 }
 
 
@@ -194,12 +201,43 @@ def test_shapes(name):
         f"Query: price\n[{PLAIN}]\n\nQuery 2: 'plans'\nFound 3 results\n[{PLAIN}]",
         f"=== price ===\n[{PLAIN}]\n## plans\n{PLAIN}",
         f"price: [{PLAIN}]\nplans: [{PLAIN}]",
+        "Query: price\n{0}\nQuery: plans\n{0}".format(SHAPES["a heading over each hit"]),
+        "09:00 INFO query: price\n{0}\n09:01 INFO query: plans\n{0}".format(
+            hits('09:00 INFO hit <N> {"score": <S>, "date": "<D>"}', "\n")
+        ),
     ],
 )
 def test_named_queries(text):
     found = results(text)
     assert_example(found, queries=2)
     assert list(found.queries) == ["price", "plans"]
+
+
+def test_labelled_queries_of_one_hit_each_stay_apart():
+    text = 'Query: price\n{"score": 1, "age": 1}\nQuery: plans\n{"score": 1, "age": 2}'
+    assert list(results(text).queries) == ["price", "plans"]
+    unlabelled = reading(text.replace("Query: ", ""))
+    assert list(unlabelled.results.queries) == [""]
+    assert "'plans', is left out" in unlabelled.notices[0]
+
+
+@pytest.mark.parametrize(
+    "before", ["results = ", "2026-01-01 09:00:00,123 [INFO] app: ", "HTTP/1.1 200 OK\n\n"]
+)
+def test_text_before_a_lone_response_names_no_query(before):
+    assert list(results(f"{before}[{PLAIN}]").queries) == [""]
+    assert list(results(f"{before}Query: price\n[{PLAIN}]").queries) == ["price"]
+
+
+def test_a_failed_search_keeps_its_place_in_a_batch():
+    good = f'{{"hits": {{"hits": [{PLAIN}]}}}}'
+    found = reading(f'{{"responses": [{good}, {{"error": {{"type": "x"}}}}, {good}]}}')
+    assert list(found.results.queries) == ["1", "3"]
+    assert "'2'" in found.notices[0]
+
+
+def test_a_paste_that_ends_within_a_string_is_called_cut_short():
+    assert "is cut short on line 1" in str(refusal(f"[{PLAIN}"[:-5]))
 
 
 def test_a_batch_keeps_its_numbering_past_an_empty_query():

@@ -34,8 +34,9 @@ TABLES = {
     "units in values": "Pricing, 18mo, .91\nFeatures, 170 days ago, .87\nCurrent, 2w, .83",
     "units in the header": "title,age_hours,score\nPricing,12960,.91\nFeatures,4080,.87\n"
     "Current,2w,.83",
-    "a row of units": "title,age,score\n,hours,-\nPricing,12960,.91\nFeatures,4080,.87\n"
-    "Current,336,.83",
+    "no header, dates with commas": "Pricing, Jul 10, 2024, .91\nFeatures, July 15, 2025, .87\n"
+    "Current, Dec 18, 2025, .83",
+    "short headings": CLEAN.replace("title,age,score", "Doc Name,Days Old,Cosine Sim"),
     "an offset table": "".join(f",,{line},\n" for line in CLEAN.splitlines()),
     "Markdown in a fence": "```md\n| title | age | score |\n|:--|--:|:-:|\n"
     "| **Pricing** | 540 | .91 |\n"
@@ -156,6 +157,50 @@ def test_thousands_follow_the_decimal_mark_or_raise_a_question():
 def test_unnamed_columns_that_could_be_either_way_raise_a_question():
     assert refusal("A, 12.5, 540\nB, 9.1, 14").option == "score_field"
     assert results("A, 12.5, 540\nB, 9.1, 14", score_field="column 2").ages == [540, 14]
+
+
+@pytest.mark.parametrize("cell", ["2023", "45853", "20250105"])
+def test_an_unnamed_number_that_could_be_a_date_is_not_taken_for_an_age(cell):
+    text = f"A, {cell}, 0.9"
+    assert "could be a date or an age" in str(refusal(text))
+    assert results(text, age_field="column 2").ages == [int(cell)]
+    assert results(text, date_field="column 2").ages[0] < 1100
+
+
+def test_row_numbers_are_not_ages():
+    assert "No row has a date or an age" in str(refusal("1, A, 0.9\n2, B, 0.8"))
+    assert results("A, 1, 0.9\nB, 2, 0.8").ages == [1, 2]
+
+
+def test_two_columns_called_score_raise_a_question():
+    text = "score,score,age\n12,0.9,3"
+    assert list(refusal(text).choices) == ["score", "score (2)"]
+    assert results(text, score_field="score (2)").scores == [0.9]
+
+
+@pytest.mark.parametrize("last", ["B 3 0.5", "B;3;0,5"])
+def test_a_last_row_with_other_separators_is_no_footnote(last):
+    assert "Row 4" in str(refusal(f"{ROWS}{last}".replace(",", "\t", 6)))
+
+
+def test_a_unit_that_is_not_read_is_never_taken_for_days():
+    assert "Row 2, age: 'hours'" in str(refusal("title,age,score\n,hours,-\nA,12,.9"))
+    assert "'age_ms' is unclear" in str(refusal("age_ms,score\n12,.9"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "days"),
+    [
+        ("30 days 12:00:00", 30.5),
+        ("1 year 2 mons 3 days", 428),
+        ("3 days, 6:00:00.000000", 3.25),
+        ("-1 days +18:00:00", -0.25),
+        ("-06:00:00", -0.25),
+        ("Yesterday", 1),
+    ],
+)
+def test_ages_as_databases_and_people_write_them(cell, days):
+    assert results(f"age\tscore\n{cell}\t0.5").ages == [days]
 
 
 def test_unknown_headings_can_be_named():

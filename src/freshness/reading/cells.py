@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 from unicodedata import normalize
 
-from freshness.durations import UNIT_BY_NAME, to_days
+from freshness.durations import DAY, UNIT_BY_NAME, to_days
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import names
 from freshness.reading.sheet import Sheet
@@ -23,6 +23,12 @@ _MARKS = {"point": "1,234 is over a thousand", "comma": "1,234 is a little over 
 _TIDY = str.maketrans("−–", "--", " '’")
 _NUMBER = re.compile(r"[+\-−–]?[.,]?\d[\d.,'’]*+(?: \d{3}[\d.,]*+)*+(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)([.,]\d*)?")
+# As PostgreSQL, pandas and Python write the difference of two dates.
+_INTERVAL = re.compile(
+    r"(?:(-?\d+) years? ?)?(?:(-?\d+) mons? ?)?(?:(-?\d+) days?,? ?)?"
+    r"(?:([+-]?)(\d+):(\d\d):([\d.]+))?"
+)
+_RECENT = {"today": 0.0, "yesterday": 1.0}
 
 
 def is_blank(cell: Any) -> bool:
@@ -120,7 +126,14 @@ class Numbers:
         def age(cell: Any) -> float | None:
             if is_blank(cell):
                 return None
-            value, word = (0.0, "") if cell in ("today", "Today") else self.quantity(cell)
+            if (text := str(cell)[:100].lower()) in _RECENT:
+                return _RECENT[text]
+            if match := _INTERVAL.fullmatch(text):
+                years, months, days, sign, hours, minutes, seconds = match.groups("0")
+                clock = (int(hours) * 3600 + int(minutes) * 60 + float(seconds)) / DAY
+                whole = int(years) * 365 + int(months) * 30 + int(days)
+                return whole - clock if sign == "-" else whole + clock
+            value, word = self.quantity(cell)
             return to_days(f"{value!r}{word.removesuffix(' ago') or symbol}")
 
         plain = self._plain(name) if symbol == "d" else None

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from freshness.durations import UNIT_BY_NAME
 from freshness.errors import FreshnessError
 from freshness.reading import names
 from freshness.reading.cells import is_number
@@ -17,6 +16,7 @@ from freshness.writing import unguarded
 Row = list[str]
 HEAD_ROWS = 50
 _BLOCK = 500
+_UNSPLIT = re.compile(r"\n|\d[\s,;|]++-?\d?[.,]\d++$")  # results in one cell, so not a footnote
 _TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean) ?:?")
 
 
@@ -30,9 +30,6 @@ def to_columns(
     for number, row in enumerate(head[: start - bool(any(header))], 1):
         if row is not None:
             sheet.skip(number, "above the table" if "".join(row).strip() else "empty")
-    if any(header) and (units := _units(head[start : start + 1])) is not None:
-        header = [f"{name} {units.get(place, '')}".strip() for place, name in enumerate(header)]
-        sheet.skip(start := start + 1, "units")
     limits.check_shape(1, len(header))
     grid = _Grid(sheet, header)
     rows = chain(head[start:], rows)
@@ -77,14 +74,6 @@ def _header(head: list[Row], options: ReadOptions) -> tuple[int, Row]:
     first = next(place for place in data if len(head[place]) >= min(width, 3))
     above = [p for p in wide if p < first and len(head[p]) >= width and p not in data]
     return (above[-1] + 1, head[above[-1]]) if above else (data[0], [""] * width)
-
-
-def _units(rows: list[Row | None]) -> dict[int, str] | None:
-    """If the row holds units and no values, its units of time by column."""
-    cells = [cell.strip(" ()[]").lower() for row in rows for cell in row or []]
-    units = {place: cell for place, cell in enumerate(cells) if cell in UNIT_BY_NAME}
-    unitless = set(cells) - {""} == {"-"}
-    return units if (units or unitless) and not any(map(_is_value, cells)) else None
 
 
 class _Grid:
@@ -134,7 +123,7 @@ class _Grid:
             self.sheet.skip(number, "the header again")
         elif filled[0].startswith("#") and not any(map(is_number, filled)):
             self.sheet.skip(number, "a comment")
-        elif len(filled) == 1 and not is_number(filled[0]) and "\n" not in filled[0]:
+        elif len(filled) == 1 and not is_number(filled[0]) and not _UNSPLIT.search(filled[0]):
             self.notes.append(number)
         elif not any(cells[width:]):
             return row[:width] + [""] * (width - len(row))

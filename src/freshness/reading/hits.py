@@ -26,7 +26,9 @@ class Group(NamedTuple):
 def is_hit(node: Any, score: str) -> bool:
     """An object with a score, a (document, score) pair, or a database row."""
     if isinstance(node, dict):
-        return _has_score(node, score, 2) and ("adjusted" in node or not _holds_hits(node, score))
+        return _has_score(node, score, 2) and (
+            "adjusted" in node or not (_holds_hits(node, score) or _is_by_id(node, score))
+        )
     if not isinstance(node, list) or not any(isinstance(cell, float | int) for cell in node):
         return False
     return any(isinstance(cell, dict | str) for cell in node) and not any(
@@ -55,6 +57,19 @@ def _holds_hits(node: dict[str, Any], score: str) -> bool:
     )
 
 
+def _is_by_id(node: dict[str, Any], score: str) -> bool:
+    """Hits keyed by their ids, as code that fuses rankings keeps them."""
+    return len(node) > 1 and all(
+        isinstance(value, dict)
+        and names.key(key) not in names.PAYLOAD
+        and " " not in key
+        and str(value.get("id", key)) == key
+        and _has_score(value, score, 1)
+        and not _holds_hits(value, score)
+        for key, value in node.items()
+    )
+
+
 def find_groups(node: Any, name: str, score: str, depth: int = 0) -> list[Group]:
     if depth > MAX_DEPTH:
         raise FreshnessError(TOO_DEEP)
@@ -69,7 +84,13 @@ def find_groups(node: Any, name: str, score: str, depth: int = 0) -> list[Group]
     if not node or any(is_hit(each, score) for each in node):
         return [Group(name, node, {})]
     nested = (each for each in node if isinstance(each, dict | list))
-    return [group for each in nested for group in find_groups(each, name, score, depth + 1)]
+    return [
+        group
+        for each in nested
+        # A search that failed keeps its place in a batch, or later queries would be renumbered.
+        for group in find_groups(each, name, score, depth + 1)
+        or [Group(name, [], {})] * ("error" in each)
+    ]
 
 
 def _unquoted(node: Any) -> Any:
@@ -89,6 +110,8 @@ def _records(header: list[Any], rows: list[Any]) -> list[Any]:
 
 
 def _in_object(node: dict[str, Any], name: str, score: str, depth: int) -> list[Group]:
+    if _is_by_id(node, score):
+        return [Group(name, [{"id": key} | hit for key, hit in node.items()], {})]
     groups = _from_columns(node, name)
     if not groups:
         keyed = all(isinstance(value, list) for value in node.values())

@@ -26,7 +26,8 @@ _COMPACT = re.compile(r"((?:19|20)\d\d)(?:(\d\d)(\d\d)(\d{6})?)?")
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+\d+")
 _NUMERIC = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/.-])")
 _YEAR_FIRST = re.compile(r"\d{4}([/.-])\d\d?(\1\d|$)|\d{8}T\d")
-_MONTH = re.compile(r"(?i)(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*")
+MONTHS = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_MONTH = re.compile(rf"(?i)(?<![a-z]){MONTHS}[a-z]*")
 _WRITTEN = re.compile(rf"(?i)(\w+,? )?(\d\w*[ ./-]+)?{_MONTH.pattern[4:]}[ .,/-]+\d")
 _OTHER_WORD = re.compile(r"(?<![A-Za-z])(?!(?i:mon|tue|wed|thu|fri|sat|sun))[A-Za-z][a-z]{2}")
 # dateutil reads GMT+2 as two hours behind, as POSIX does, and knows no zone names in brackets.

@@ -13,7 +13,8 @@ def _names(text: str) -> tuple[str, ...]:
 # Each list is in order of preference, and spelled as `key` spells names.
 SCORE = _names(
     "searchrerankerscore rerankerscore rerankscore searchscore vectorsearchscore score similarity "
-    "similarityscore relevancescore cosinesimilarity cosine sim distance dist certainty"
+    "similarityscore relevancescore cosinesimilarity cosinesim cossim cosine sim "
+    "distance dist certainty"
 )
 ID = _names("id chunkid nodeid uuid pointid hitid pk key")
 DOCUMENT = _names("docid documentid docno refdocid parentid pageid articleid")
@@ -68,13 +69,14 @@ _AUTOMATIC = {
 }
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _PAIR = re.compile(r"""["']:""")  # a piece of the JSON in some cell
+_REPEAT = re.compile(r" \(\d+\)$")  # what `unused` adds to a second field of the same name
 _POSITION = re.compile(r"(column )?\d+")
 
 
 @lru_cache(maxsize=4096)
 def words(path: str) -> tuple[str, ...]:
     """The words of a field's own name: `payload.updatedAt` has `updated` and `at`."""
-    name = path.rstrip(". ").rpartition(".")[2]
+    name = _REPEAT.sub("", path).rstrip(". ").rpartition(".")[2]
     return tuple(word.lower() for word in _WORD.findall(name[:100]))
 
 
@@ -102,7 +104,7 @@ def is_score(path: str) -> bool:
 
 def is_age(path: str) -> bool:
     """`age`, `Age (hours)`, `days_old` or just `days`, but not `age_group` or `reading_minutes`."""
-    rest = set(words(path)) - {"in", "doc", "document", "of", "m"}
+    rest = set(words(path)) - {"in", "doc", "document", "of", "m", "ms"}
     return key(path) == "days" or (
         bool(rest & {"age", "old", "ago", "since"})
         and ("since" in rest or rest <= {"age", "old", "ago", *UNIT_BY_NAME})

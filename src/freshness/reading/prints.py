@@ -1,4 +1,4 @@
-"""JSON, and what Python and mongosh print, as a tree of dicts, lists and scalars.
+"""JSON, and what Python, Node and mongosh print, as a tree of dicts, lists and scalars.
 
 Nothing is evaluated. `ast` would do for some prints, but many are not Python
 (`<NodeRelationship.SOURCE: '1'>`), and it takes hundreds of bytes for each number of a vector.
@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     |(?P<block>\"\"\"(?s:.*?)\"\"\")
     |[bu]?(?P<string>'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+"|`(?:[^`\\]++|\\.)*+`)(?:\s*+\+)?
     |(?P<cut>(?:\.\.\.|…)(?:\ ?(?:and\ |\+)?\d++(?:\ \w+\ remaining|\ more(?:\ \w+)?)|\ \+\d++)?)
-    |(?P<word>TzInfo\([^()]*+\)|-?[A-Za-z_$][\w.$]*+)
+    |(?P<word>TzInfo\([^()]*+\)|\d{4}-\d\d-\d\dT[\d:.]++Z|-?[A-Za-z_$][\w.$]*+)
     |(?P<number>[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?)
     |(?P<angles><(?:[^<>\n]++|<[^<>\n]*+>)*+>)
     |(?P<other>(?s:.)|\Z))""",
@@ -33,9 +33,11 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 _WORDS: dict[str, Any] = {"True": True, "true": True, "False": False, "false": False}
 _WORDS |= dict.fromkeys(["None", "null", "undefined", "nan", "NaN", "np.nan", "NaT"])
 _CLOSERS = {"[": "]", "(": ")", "{": "}", "<Record": ">"}
+_BRACE = re.compile(r" \{|\{\d++ total,")  # after a class's name, in Node's and Redis's prints
 _PAIR = re.compile(r"[ \t]*+(\w++)=")
 _LAST_NUMBER = re.compile(r"[ \t]++(-?\d++\.\d++(?:e-?\d++)?)[ \t\r]*+$", re.MULTILINE)
 _NOT_BRACKETS = re.compile(r'(?:[^\[\]{}"]++|"(?:[^"\\\n]++|\\.)*+"?)++')
+_UNFINISHED = re.compile(r"""(?:"[^"\n]*+|'[^'\n]*+)?\s*+""")
 _STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _JSON = json.JSONDecoder(
     object_hook=from_extended_json, parse_constant=lambda word: _WORDS.get(word, word)
@@ -74,7 +76,8 @@ class Parser:
     def error(self, position: int) -> FreshnessError:
         line = self.text.count("\n", 0, position) + 1
         rest = self.text[position : position + 30].strip()
-        problem = f"cannot be read from {quoted(rest)}" if rest else "is cut short"
+        cut = _UNFINISHED.fullmatch(self.text, position)
+        problem = "is cut short" if cut else f"cannot be read from {quoted(rest)}"
         return FreshnessError(f"The response {problem} on line {line}. {PASTE_INSTEAD}")
 
     def _next(self) -> tuple[str, str]:
@@ -92,6 +95,9 @@ class Parser:
             whole = len(text) < 100 and text.lstrip("+-").isdecimal()
             return int(text) if whole else float(text)
         if kind == "word":
+            if brace := _BRACE.match(self.text, self.end):
+                self.end = brace.end()
+                return self._value(("mark", "{"), depth)
             if not self.text.startswith("(", self.end):
                 return _WORDS.get(text, text)
             self.end += 1

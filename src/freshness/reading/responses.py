@@ -16,6 +16,7 @@ OPENER = re.compile(
         (?:[\[(][ \t]*+){0,3}+(?:\{\s*+(?:["'}/]|[\w$]++:)
             |(?:[a-z]\w*+\.)*+[A-Z]\w*+\(\s*+(?:\w++=|\{))
         |\[\s*+(?:[\[\]"'{]|\(\s*+(?:["'\[]|[\d.]++,|[\w.]++\()|[\w.]++\(|<Record|//|/\*)
+        |\[\s*+[A-Z]\w*+\ \{|Result\{\d
         |\[[ \t\r]*+$
         |^\w++=(?=[^\n]*[\[{])
     )""",
@@ -23,28 +24,26 @@ OPENER = re.compile(
 )
 _SEPARATORS = re.compile(r"[\s,;]*+")
 _LONGEST = 10_000  # a heading's length, which bounds each search for the end of its line
-_PROMPT = re.compile(r">>> |\.\.\. |In \[\d*\]:|\$ |//")
+_PROMPT = re.compile(r">>> |\.\.\. |In \[\d*\]:|\$ |//|[\w \[\]-]{0,80}> db\.")
 _REMAINS = re.compile(r"""["']\s?:\s?["'\d\[{]|^[\]})]|^[^=]++=.*[\])}],?$""")
-_LABEL = re.compile(r"(?i)(?:query|question|q|results for)(?: ?#?\d+)?\s*[:=]\s*(?=\S)")
+_LABEL = re.compile(
+    r"(?i)(?:(?<![^\s\]])query|^question|^q|\bresults for)(?: ?#?\d+)?\s*[:=]\s*(?=\S)"
+)
 _NO_HEADING = re.compile(r"(?i)data|extra_info|out\[\d+\]|")
 
 
 def read_response(text: str, options: ReadOptions, limits: Limits) -> Sheet:
     parser = Parser(text)
     sheet = Sheet("", response=True)
-    sections = _sections(parser, sheet, limits)
-    documents = [document for _, section in sections for document in section]
+    found = _documents(parser, sheet, limits)
+    documents = [document for _, document in found]
     sheet.format = "a print" if not parser.is_json else "JSON" + " Lines" * (len(documents) > 1)
     score = (options.score_field or "").rpartition(".")[2]
-    if all(len(section) == 1 and is_hit(section[0], score) for _, section in sections):
-        sections = [("", documents)]  # a heading over each hit names no query
     groups = [
         group
-        for heading, section in sections
-        for group in find_groups(section, heading if len(sections) > 1 else "", score)
+        for heading, section in _sections(found, sheet, score)
+        for group in find_groups(section, heading, score)
     ]
-    if len(sections) == len(groups) == 1 and sections[0][0]:
-        groups = [groups[0]._replace(name=groups[0].name or sections[0][0])]
     if not any(group.hits for group in groups):
         groups = _unscored(documents)
     if parser.cuts:
@@ -55,12 +54,11 @@ def read_response(text: str, options: ReadOptions, limits: Limits) -> Sheet:
     return to_fields(sheet, groups, limits)
 
 
-def _sections(parser: Parser, sheet: Sheet, limits: Limits) -> list[tuple[str, list[Any]]]:
-    """The documents, each run of them with the heading above it."""
+def _documents(parser: Parser, sheet: Sheet, limits: Limits) -> list[tuple[str, Any]]:
+    """Each value in the text, with the heading above it."""
     text, position = parser.text, 0
-    sections: list[tuple[str, list[Any]]] = []
+    found: list[tuple[str, Any]] = []
     above: list[str] = []
-    count = 0
     while position < len(text):
         start = _SEPARATORS.match(text, position).end()  # type: ignore[union-attr]
         if not OPENER.match(text, start) and not text.startswith("{", start):
@@ -73,23 +71,50 @@ def _sections(parser: Parser, sheet: Sheet, limits: Limits) -> list[tuple[str, l
             above.append(line)
             continue
         document, position = parser.document(start)
-        heading = _heading(above)
-        if heading or not sections:
-            sections.append((heading, []))
-        sections[-1][1].append(document)
+        found.append((_heading(above) if above else "", document))
         above.clear()
-        limits.check_rows(count := count + 1)
+        limits.check_rows(len(found))
     if left := _heading(above):
         sheet.notices.append(f"Text after the last hit is left out: {quoted(left)}.")
-    return sections
+    return found
 
 
 def _heading(lines: list[str]) -> str:
-    """The query that some lines of text name: the one labelled so, or else the last."""
+    """Of some lines of text, the last that is labelled as a query, or else the last."""
     lines = [line.strip("#=*-_:~ \t") for line in lines if not _PROMPT.match(line)]
-    labelled = [line[match.end() :] for line in lines if (match := _LABEL.match(line))]
     plain = [line for line in lines if not _NO_HEADING.fullmatch(line)]
-    return (labelled or plain or [""])[-1].strip("'\"")
+    return (list(filter(_LABEL.search, lines)) or plain or [""])[-1]
+
+
+def _sections(
+    found: list[tuple[str, Any]], sheet: Sheet, score: str
+) -> list[tuple[str, list[Any]]]:
+    """The documents under each query's heading.
+
+    Text such as `Result 2` or a log's prefix names no query. So unless it is labelled, a heading
+    counts only where there are several and they do not each stand over a single hit.
+    """
+    plain = (
+        any(heading for heading, _ in found[1:])
+        and not any(_LABEL.search(heading) for heading, _ in found if heading)
+        and not all(heading and is_hit(document, score) for heading, document in found[1:])
+    )
+    sections: list[tuple[str, list[Any]]] = [("", [])]
+    between = ""
+    for place, (heading, document) in enumerate(found):
+        label = _LABEL.search(heading)
+        name = (heading[label.end() :] if label else heading * plain).strip("'\"")
+        if name and name != sections[-1][0]:
+            sections.append((name, []))
+        elif place and not name and is_hit(document, score):
+            between = between or heading
+        sections[-1][1].append(document)
+    if between:
+        sheet.notices.append(
+            f"Text between hits, such as {quoted(between)}, is left out. "
+            "To start another query, write a line such as Query: reset password."
+        )
+    return [section for section in sections if section[1]]
 
 
 def _unscored(documents: list[Any]) -> list[Group]:

@@ -148,9 +148,22 @@ class Roles:
             found = list(filter(names.age_unit, found))
         if not found and not self.date_ranks:
             found = [name for name in reversed(self._numeric) if name != self.score]
-            if found and self.sheet.response and found[0] == "0":
-                return ""  # the first of a database row is its key
+            return self._unnamed_age(found[0]) if found else ""
         return min(found, key=lambda name: name != "age_days", default="")
+
+    def _unnamed_age(self, name: str) -> str:
+        """The column, unless its numbers are as likely to be keys or dates."""
+        values = self._numeric[name]
+        counts = len(values) > 1 and values == list(range(1, len(values) + 1))
+        if name == "0" or (name == self.unnamed[0] and counts):
+            return ""
+        if all(1990 <= value <= 2100 or value > 30_000 for value in values):
+            raise FreshnessError(
+                f"{values[0]:.0f} in {quoted(name)} could be a date or an age in days. "
+                "Choose the column as the date field or as the age field",
+                "date_field",
+            )
+        return name
 
     @cached_property
     def date_ranks(self) -> dict[str, int]:

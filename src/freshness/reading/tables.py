@@ -10,6 +10,7 @@ from typing import Literal
 from freshness.reading import names
 from freshness.reading.cells import is_number
 from freshness.reading.grid import HEAD_ROWS, to_columns
+from freshness.reading.moments import MONTHS
 from freshness.reading.options import Limits, ReadOptions
 from freshness.reading.sheet import Sheet
 
@@ -20,6 +21,7 @@ _BAR = re.compile(r"(?<!\\)[|│]")
 # Typed with a space after each separator, so that a comma between digits is part of a number.
 _TYPED = re.compile(r'(?:(?:[^,"]|,(?=\d))*+, ){2}[^"]*+$')
 _INNER_COMMA = re.compile(r"\d,\d")
+_DATE_COMMA = re.compile(rf"(?i)(, {MONTHS}[a-z]*\.? \d\d?),(?= \d{{4}}\b)")
 _COMMA = re.compile(r",(?!\d)")
 _GAP = re.compile(r"\s{2,}")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -39,9 +41,10 @@ def read_table(text: str, options: ReadOptions, limits: Limits) -> Sheet:
     if (
         separator == ","
         and all(map(_TYPED.match, filter(str.strip, head)))
-        and any(map(_INNER_COMMA.search, head))
+        and any(_INNER_COMMA.search(line) or _DATE_COMMA.search(line) for line in head)
     ):
-        return to_columns(Sheet("typed rows"), map(_COMMA.split, _lines(text)), options, limits)
+        lines = _lines(_DATE_COMMA.sub(r"\1", text))
+        return to_columns(Sheet("typed rows"), map(_COMMA.split, lines), options, limits)
     name = _SEPARATORS[separator]
     try:
         rows = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
