@@ -34,6 +34,12 @@ def test_the_table_goes_to_stdout_and_the_account_to_stderr():
     assert "Skipped row 1: above the table" in run.stderr
 
 
+def test_the_rounded_table_is_not_read_back():
+    run = rerank("-", text=rerank("-", text=EXAMPLE).stdout)
+    assert run.exit_code == 2
+    assert "--format csv" in run.stderr
+
+
 def test_json_has_the_stated_shape():
     output = json.loads(rerank("-", "--format", "json", "--top", 1, text=EXAMPLE).stdout)
     assert list(output) == ["results", "notices"]

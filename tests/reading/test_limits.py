@@ -35,6 +35,11 @@ def test_the_row_limit_is_exact(write):
             read(sources, limits=SMALL)
 
 
+def test_too_many_json_lines_are_refused_before_any_is_parsed():
+    with pytest.raises(FreshnessError, match="limit of 1,000 rows"):
+        read([Source("", '{"score": ?}\n' + f"{HIT}\n" * 1000)], limits=SMALL)
+
+
 @pytest.mark.parametrize("depth", [150, 100_000])
 @pytest.mark.parametrize(("opener", "closer"), [("[", "]"), ('{"a":', "}"), ("A(a=", ")")])
 def test_deep_nesting(depth, opener, closer):

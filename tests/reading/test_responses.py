@@ -177,6 +177,8 @@ SHAPES = {
     "no outer brackets": PLAIN,
     "mongosh, with the command": "Atlas a-0 [primary] docs> db.docs.aggregate([{$limit: 3}])\n"
     f"[{PLAIN}]",
+    "Kibana": "#! A warning\n[%s]"
+    % hits('{"id": <N>, "score": <S>, "date": "<D>", "text": """a "b"\nc"""}'),
     "Node": "[\n%s\n]" % hits("{ id: <N>, score: <S>, date: <D>T00:00:00.000Z }"),
     "LangChain.js": "[%s]" % hits("[ Document { metadata: { date: '<D>' }, id: <N> }, <S> ]"),
     "Redis": "Result{3 total, docs: [%s]}"
@@ -303,6 +305,12 @@ def test_printed_time_zones(zone):
     text = f"[{{'score': 1, 'date': datetime.datetime(2025, 12, 31, 1, 0, tzinfo={zone})}}]"
     assert results(text).ages == [1]
     assert "date" in str(refusal(text.replace(zone, "tzlocal()")))
+
+
+def test_a_pytz_zone_west_of_greenwich():
+    zone = "<DstTzInfo 'America/New_York' EST-1 day, 19:00:00 STD>"
+    text = f"[{{'score': 1, 'date': datetime.datetime(2025, 12, 30, 19, 0, tzinfo={zone})}}]"
+    assert results(text).ages == [1]
 
 
 def test_a_print_is_never_evaluated(tmp_path):

@@ -45,6 +45,7 @@ TABLES = {
     "a framed table": "+-+--+-+\n|title|age|score|\n+-+--+-+\n"
     + "".join(f"|{line.replace(',', '|')}|\n" for line in ROWS.splitlines())
     + "+-+--+-+",
+    "lined up under a rule": CLEAN.replace(",", "   ").replace("\n", "\n──────────\n", 1),
     "a box": "┌──┐\n" + "".join(f"│{line.replace(',', '│')}│\n" for line in CLEAN.splitlines()),
     "a column of JSON": 'title,score,metadata\nPricing,.91,"{""date"": ""2024-07-10""}"\n'
     "Features,.87,{'date': '2025-07-15'}\nCurrent,.83,{'date': '2025-12-18'}",

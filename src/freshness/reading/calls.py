@@ -28,8 +28,6 @@ def called(name: str, values: list[Any], named: dict[str, Any]) -> Any:
         offset = given[1] if name == "tzoffset" and values[1:] else given[0]
         seconds = 1 if name == "tzoffset" else 60
         return f"{offset * seconds}s" if isinstance(offset, int) else offset
-    if name == "OrderedDict" and values and isinstance(pairs := values[0], list):
-        return {str(pair[0]): pair[-1] for pair in pairs if isinstance(pair, list) and pair}
     if name == "defaultdict":
         values = values[1:]
     if not values:
@@ -43,8 +41,6 @@ def _zone(printed: Any) -> tzinfo | None:
         return None
     if match := _OFFSET.search(text):
         offset = timedelta(hours=int(match[2]), minutes=int(match[3]))
-        if "-1 day" in text:  # how pytz writes a negative offset
-            offset -= timedelta(days=1)
         return timezone(-offset if match[1] == "-" else offset)
     if _UTC.search(text):
         return UTC

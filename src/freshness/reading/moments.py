@@ -11,7 +11,6 @@ from freshness.dates import ticks_per_second, to_epoch, to_epochs
 from freshness.durations import DAY
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading.cells import Numbers, is_blank, sample
-from freshness.reading.sheet import Sheet
 
 TICKS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _UNITS = {ticks: name for name, ticks in TICKS.items()}
@@ -60,7 +59,7 @@ class Calendar:
                 f"nor one of {', '.join(known)}",
                 "date_format",
             )
-        self.sheet: Sheet = numbers.sheet
+        self.sheet = numbers.sheet
         self.numbers, self.fields, self.given = numbers, fields, given or "auto"
 
     def column(self, name: str) -> Moments:

@@ -43,10 +43,6 @@ _JSON = json.JSONDecoder(
     object_hook=from_extended_json, parse_constant=lambda word: _WORDS.get(word, word)
 )
 
-PASTE_INSTEAD = (
-    "Paste the whole response as JSON, such as the output of print(json.dumps(hits, default=str))."
-)
-
 
 class Parser:
     def __init__(self, text: str) -> None:
@@ -78,7 +74,10 @@ class Parser:
         rest = self.text[position : position + 30].strip()
         cut = _UNFINISHED.fullmatch(self.text, position)
         problem = "is cut short" if cut else f"cannot be read from {quoted(rest)}"
-        return FreshnessError(f"The response {problem} on line {line}. {PASTE_INSTEAD}")
+        return FreshnessError(
+            f"The response {problem} on line {line}. Paste the whole response as JSON, "
+            "such as the output of print(json.dumps(hits, default=str))."
+        )
 
     def _next(self) -> tuple[str, str]:
         match = _TOKEN.match(self.text, self.end)

@@ -33,6 +33,7 @@ _NO_HEADING = re.compile(r"(?i)data|extra_info|out\[\d+\]|")
 
 
 def read_response(text: str, options: ReadOptions, limits: Limits) -> Sheet:
+    limits.check_rows(text.count("\n{") + text.startswith("{"))  # JSON Lines, before parsing any
     parser = Parser(text)
     sheet = Sheet("", response=True)
     found = _documents(parser, sheet, limits)
@@ -106,8 +107,8 @@ def _sections(
         name = (heading[label.end() :] if label else heading * plain).strip("'\"")
         if name and name != sections[-1][0]:
             sections.append((name, []))
-        elif place and not name and is_hit(document, score):
-            between = between or heading
+        elif place and heading and not (name or between) and is_hit(document, score):
+            between = heading
         sections[-1][1].append(document)
     if between:
         sheet.notices.append(

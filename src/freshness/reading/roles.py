@@ -34,9 +34,9 @@ class Roles:
             for name in self.eligible
             if names.is_positional(name) and name.isdecimal() == sheet.response
         ]
-        self.score = self._one("score_field") or ("score" if sheet.ours else self._score())
+        self.score = self._choose("score_field") or ("score" if sheet.ours else self._score())
         self.dates = self._given("date_field") or []
-        self.age = "" if self.dates else self._one("age_field") or self._age()
+        self.age = "" if self.dates else self._choose("age_field") or self._age()
         self.dates = self.dates or ([] if self.age else self._dates())
         self.query_time = self._named(names.QUERY_TIME)
         self.grade = self._named(names.GRADE, own=True)
@@ -69,10 +69,7 @@ class Roles:
             self.sheet.notices.append(f"{problem}.")
         return list(filter(None, (_find(name, self.sheet.columns) for name in wanted))) or None
 
-    def _one(self, option: str) -> str:
-        return self._choose(option, "")
-
-    def _choose(self, option: str, default: str) -> str:
+    def _choose(self, option: str, default: str = "") -> str:
         given = self._given(option)
         return default if given is None else next(iter(given), "")
 

@@ -27,6 +27,10 @@ _LOSSY = (
         "A printed DataFrame hides columns and rounds numbers. Paste print(df.to_csv()) instead.",
     ),
     (
+        r"(?m)^Rank[ |]+Was[ |]+Id[ |]+Title ",
+        "This table is rounded for reading. Give the output of --format csv instead.",
+    ),
+    (
         r"(?m)^-\[ RECORD 1 \]",
         "This is psql's expanded display. Paste the output of psql --csv instead.",
     ),

@@ -34,7 +34,7 @@ def read_table(text: str, options: ReadOptions, limits: Limits) -> Sheet:
     rule = next(filter(_is_rule, map(str.strip, head)), "")
     if rule.startswith("-") and "-+-" in rule and separator == "|":
         return to_columns(Sheet("a psql table"), _psql(text), options, limits)
-    if rule and (separator == "|" or "─" in rule):
+    if rule and (separator == "|" or "│" in "".join(head)):
         return to_columns(Sheet("a Markdown table"), _ruled(text), options, limits)
     if not any(_sense(list(_line_by_line(head, separator)))):
         return to_columns(Sheet("typed rows"), map(_spaced, _lines(text)), options, limits)
