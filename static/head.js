@@ -6,4 +6,7 @@
   if (link.has("theme")) dataset.theme = link.get("theme");
   if (window.origin === "null") dataset.opaque = "";
   if (link.has("model") || link.has("documents")) dataset.linked = "";
+  try {
+    if (parent === window && sessionStorage.getItem("freshness.data")) dataset.linked = "";
+  } catch {} // storage may be blocked
 })();

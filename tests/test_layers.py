@@ -1,4 +1,4 @@
-"""Inner modules never import outer ones, and one module alone knows about the browser."""
+"""Inner modules never import outer ones, and one package alone knows about the browser."""
 
 import re
 from pathlib import Path
@@ -17,4 +17,4 @@ def test_imports_point_inwards():
         if package != "__main__.py":
             assert imported <= {package, *MAY_IMPORT.get(package, ())}, path
         in_browser = re.search(r"^ *(from|import) (js|pyodide|pyscript)\b", text, re.M)
-        assert bool(in_browser) == (path.name == "browser.py"), path
+        assert not in_browser or path.parent.name == "browser", path

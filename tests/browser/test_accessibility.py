@@ -45,6 +45,12 @@ def test_no_violations_and_no_sideways_scrolling(page, scheme, width):
     assert_sound(page)
 
 
+def test_on_a_phone_a_view_comes_into_sight(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    press(page, "Tune")
+    expect(page.get_by_text("Try a synthetic example")).to_be_in_viewport()
+
+
 def test_an_embed_has_no_violations(tab, url):
     tab.set_viewport_size({"width": 360, "height": 800})
     tab.goto(f"{url}#v=1&embed=1&theme=dark")

@@ -88,6 +88,18 @@ def test_edit_add_remove_mark_and_undo(page):
     assert_shows(page, EXAMPLE)
 
 
+def test_the_click_that_ends_an_edit_still_lands(page):
+    row(page, 1).get_by_label("Age of").fill("1")
+    row(page, 1).get_by_label("Evergreen").click(delay=150)
+    assert_shows(page, {"1": 0.91, "3": 0.7061, "2": 0.1221})
+
+
+def test_rows_typed_key_by_key(page):
+    page.locator("#paste").press_sequentially("Old, 2mo, 0.9\nNew, 0, 0.8")
+    assert_shows(page, {"2": 0.8, "1": 0.45})
+    expect(page.locator("#read-now")).to_be_hidden()
+
+
 def test_a_bad_cell_is_kept_with_its_message(page):
     enter(row(page, 2).get_by_label("Similarity of"), "high")
     expect(row(page, 2).get_by_role("alert")).to_contain_text("'high' is not a number")
@@ -95,6 +107,9 @@ def test_a_bad_cell_is_kept_with_its_message(page):
     expect(row(page, 2).get_by_label("Similarity of")).to_have_value("high")
     expect(page.locator("#summary")).to_contain_text("Out of date")
     assert_shows(page, EXAMPLE)
+    row(page, 2).get_by_label("Similarity of").press("Escape")
+    expect(row(page, 2).get_by_label("Similarity of")).to_have_value("0.87")
+    expect(page.locator("#summary")).not_to_contain_text("Out of date")
 
 
 def test_a_row_explains_itself_and_how_to_come_first(page):
@@ -148,6 +163,9 @@ def test_a_notice_has_a_remedy(page):
     page.locator("#notices button").click()
     expect(page.locator("#notices")).to_be_empty()
     expect(page.locator("#summary")).to_contain_text("A stays first")
+    press(page, "Undo that")
+    expect(page.locator("#half-life")).to_have_value("23.105")
+    expect(page.locator("#notices")).to_contain_text("buried")
 
 
 def test_long_lists_are_paged(page):

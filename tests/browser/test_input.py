@@ -107,7 +107,6 @@ def test_a_paste_can_be_added_as_another_query(page):
     press(page, "Add another query")
     expect(page.locator("#paste")).to_have_value("")
     page.fill("#paste", '[{"id": "B", "score": 0.8, "age": 60}]')
-    page.select_option("#query", label="Paste 2")
     assert_shows(page, {"B": 0.4})
     page.select_option("#query", label="Paste 1")
     assert_shows(page, {"A": 0.9})

@@ -29,7 +29,6 @@ def test_a_reload_keeps_everything_in_session_storage_alone(tab, url):
     ready(tab).fill("#paste", PASTE)
     press(tab, "Add another query")
     choose_file(tab, "more.csv", "id,score,age\nC,0.8,30\nD,0.1,0")
-    tab.select_option("#query", label="more.csv")
     enter(row(tab, "D").get_by_label("Similarity of"), "0.9")
     tab.fill("#half-life", "30d")
     tab.reload()

@@ -19,18 +19,20 @@ LINK_1 = (
     "q2,Second,a%230,a,%27%3DOld,0.8,400.0,,-1%0A"
     "q2,Second,b%230,b,Pinned,0.6,900.0,true,%0A"
     "q2,Second,c%230,c,Undated,0.7,,,2%0A"
+    "&qrels=q2%200%20z%201%0Aq2%200%20c%202%0A"
 )
 VIEW_1 = (
-    '{"v": 1, "link": "v=1&model=exponential&half_life=30d", "query": "b.csv", "page": 0, '
-    '"form": {"model": "exponential", "half_life": "30 days", "cutoff": "1y", "penalty": "0.3"}}'
+    '{"v": 1, "link": "v=1&model=exponential&half_life=30d", "addresses": ["half_life=1y"], '
+    '"form": {"model": "exponential", "half_life": "30 days", "cutoff": "1y", "penalty": "0.3"}, '
+    '"query": "b.csv", "page": 0}'
 )
 DATA_1 = (
-    '{"v": 1, "kept": [{"name": "Paste 1", "text": "id,score,age\\nA,0.9,0"}], "paste": "", '
-    '"file": {"name": "b.csv", '
-    '"base64": "aWQsZGlzdGFuY2UsYWdlCkIsMC4yLDMwCkMsMC41LDAKRCwwLjEsMAo="}, '
-    '"options": {"score_kind": "cosine-distance"}, "edits": [["remove", 3, null], ["add", -1, 1], '
-    '["score", -1, 0.1], ["age", -1, 60.0], ["title", -1, "Mine"], ["evergreen", 1, true], '
-    '["grade", 2, 1]], "qrels": {"name": "q.qrels", "base64": "Yi5jc3YgMCBCIDIK"}}'
+    '{"v": 1, "parts": [{"name": "", "text": "id,score,age\\nA,0.9,0", "options": {}, '
+    '"edits": []}, {"name": "b.csv", '
+    '"base64": "aWQsZGlzdGFuY2UsYWdlCkIsMC4yLDMwCkMsMC41LDAKRCwwLjEsMAo=", '
+    '"options": {"score_kind": "cosine-distance"}, "edits": [["remove", 2, null], ["add", -1, 0], '
+    '["score", -1, 0.1], ["age", -1, 60.0], ["title", -1, "Mine"], ["evergreen", 0, true], '
+    '["grade", 1, 1]]}], "qrels": {"name": "q.qrels", "base64": "Yi5jc3YgMCBCIDIK"}}'
 )
 
 
@@ -44,13 +46,13 @@ def test_a_version_1_link_opens_whole():
     assert (state.tuner.metric, state.tuner.model) == ("RR", "linear")
     assert state.results.titles[1] == "=Old"
     assert state.results.query_texts == {"q1": "First", "q2": "Second"}
-    assert grades(state) == {"q2": {"a": -1, "c": 2}}
+    assert grades(state) == {"q2": {"a": -1, "c": 2, "z": 1}}
 
 
 def test_a_version_1_session_opens_whole():
     state = opened()
     session.restore(state, VIEW_1, DATA_1, "")
-    assert ranked(state) == {"B": 0.8, "C": 0.5, "5": 0.025}
+    assert ranked(state) == {"B": 0.8, "C": 0.5, "4": 0.025}
     assert (state.form["half_life"], state.form["cutoff"]) == ("30 days", "1y")
     assert state.results.titles[4] == "Mine"
     assert grades(state) == {"b.csv": {"B": 2, "C": 1}}
@@ -60,7 +62,23 @@ def test_a_version_1_session_opens_whole():
 def test_a_new_link_wins_over_the_session_but_keeps_its_data():
     state = opened()
     session.restore(state, VIEW_1, DATA_1, "v=1&half_life=60d")
-    assert ranked(state)["5"] == 0.05
+    assert ranked(state)["4"] == 0.05
+
+
+@pytest.mark.parametrize(("fragment", "days"), [("half_life=1y", 30), ("half_life=2d", 2)])
+def test_a_reload_ignores_only_an_address_that_the_session_has_outgrown(fragment, days):
+    state = opened()
+    session.restore(state, VIEW_1, DATA_1, fragment, reloaded=True)
+    state.refresh()
+    assert state.decay == Exponential(days)
+
+
+def test_a_link_keeps_labels_for_documents_that_were_not_retrieved():
+    state, other = opened(), opened()
+    act(state, "files", files=[("my.qrels", "(unnamed) 0 3 1\n(unnamed) 0 missed 2")])
+    open_fragment(other, to_fragment(state, documents=True))
+    other.refresh()
+    assert grades(other) == {"": {"3": 1, "missed": 2}}
 
 
 def test_what_cannot_be_opened_says_so():

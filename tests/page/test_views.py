@@ -55,17 +55,6 @@ def test_undated_as_an_error_is_reported_beside_its_field():
     assert not state.stale
 
 
-def test_typing_keeps_an_answer_and_undo_brings_back_edits():
-    state, text = opened(), "id,distance,age\nA,0.1,0\nB,0.4,0"
-    act(state, "paste", text)
-    act(state, "read.score_kind", "cosine-distance")
-    act(state, "remove", row=1)
-    act(state, "paste", text.replace("0.1", "0.25"))
-    assert ranked(state) == {"A": 0.75, "B": 0.6}
-    act(state, "undo")
-    assert ranked(state) == {"A": 0.9}
-
-
 def test_equal_ages_offer_the_other_date():
     state = opened()
     rows = "A,0.9,2026-01-01,2020-01-01\nB,0.8,2026-01-01,2025-12-01"

@@ -1,1 +1,1 @@
-"""The calculator page. Only `browser` touches the DOM; the rest runs under plain Python."""
+"""The calculator page. Only `browser/` touches the DOM; the rest runs under plain Python."""

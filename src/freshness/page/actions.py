@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from freshness.dates import to_epoch
 from freshness.decay import MODELS
-from freshness.durations import to_days, to_text
+from freshness.durations import DAY, to_days, to_text
 from freshness.errors import FreshnessError, quoted
 from freshness.page import scales
-from freshness.page.data import Data, Edit, Input, row_key
+from freshness.page.data import Data, Input, Part
+from freshness.page.edits import Edit, row_key
 from freshness.page.labels import grades
 from freshness.page.state import PAGE_SIZE, State
-from freshness.ranking import Ranking
+from freshness.ranking import Ranking, reference_time
 
 
 class Event(NamedTuple):
@@ -23,7 +25,7 @@ class Event(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """Something that only the browser can do: copy, download, focus or say."""
+    """Something that only the browser can do: say, focus, reveal, download or copy."""
 
     kind: str
     text: str
@@ -72,17 +74,18 @@ def pin(state: State, event: Event) -> None:
 
 
 @action
-def remedy(state: State, event: Event) -> Effect:
+def remedy(state: State, event: Event) -> Effect | None:
     notices = [notice for notice in state.ranking.notices if notice.kind == event.value]
     if not notices or not (cure := notices[0].remedy):
         return Effect("say", "No setting helps here.")
-    state.set_decay(cure)
-    return Effect("say", f"Now using {cure}.")
+    state.adopt(cure)
+    return None
 
 
 @action
-def show(state: State, event: Event) -> None:
+def show(state: State, event: Event) -> Effect:
     state.view = event.value
+    return Effect("reveal", "content")
 
 
 @action
@@ -92,7 +95,7 @@ def query(state: State, event: Event) -> Effect | None:
     state.query, state.page, state.opened = names[int(event.value) % len(names)], 0, None
     if state.view == "compare":
         return None
-    state.view = "compare"
+    state.view, state.grading = "compare", True  # from Tune, to see what the labels say
     return Effect("focus", "query")
 
 
@@ -109,42 +112,59 @@ def explain(state: State, event: Event) -> Effect | None:
 
 @action
 def paste(state: State, event: Event) -> None:
+    data, before = state.data, state.data.latest
+    if before.name and not event.value.strip():
+        return  # a stray space must not unload a file
+    if part := before.retyped(event.value):
+        dropped = part.edits != before.edits
+        typing = abs(len(before.paste) - len(event.value)) <= 1 and not before.edits
+        state.change_data(data.with_part(-1, part), undoable=not typing)
+        state.lost = "Rows have shifted, so the edits to them are gone." * dropped
+    else:
+        _replace_latest(state, ("", event.value))
+
+
+def _replace_latest(state: State, *inputs: Input) -> None:
     before = state.data
-    typing = bool(before.paste) and abs(len(before.paste) - len(event.value)) == 1
-    state.change_data(before.with_input(event.value), undoable=not typing or bool(before.edits))
+    state.change_data(before.replacing(*inputs))
+    state.show_latest = True
+    if before.latest.name or before.latest.edits or before.qrels != state.data.qrels:
+        state.lost = f"Replaced {before.latest.name or 'the last results, and what you added'}."
 
 
 @action
 def files(state: State, event: Event) -> None:
     labels = [one for one in event.files if event.key == "qrels" or "qrel" in one[0].lower()]
-    data = state.data
     if inputs := [one for one in event.files if one not in labels]:
-        data = data.with_input(file=inputs[-1])
-        data = replace(data, kept=(*data.kept, *inputs[:-1]))
+        _replace_latest(state, *inputs)
     if labels:
-        data, state.view = replace(data, qrels=labels[-1]), "tune"
-    state.change_data(data)
+        state.change_data(replace(state.data, qrels=labels[-1]), undoable=not inputs)
+        state.view = "tune"
 
 
 @action
 def add_query(state: State, event: Event) -> Effect:
-    state.change_data(replace(state.data, kept=state.data.inputs, paste="", file=None))
+    data = state.data
+    if not data.latest.blank:
+        state.change_data(replace(data, parts=(*data.parts, data.latest.successor())))
     return Effect("focus", "paste")
 
 
 @action
-def clear(state: State, event: Event) -> Effect:
+def clear(state: State, event: Event) -> None:
     state.change_data(replace(state.data, qrels=None) if event.key == "qrels" else Data())
-    return Effect("say", "Cleared. Undo brings it back.")
+    state.lost = "Cleared."
 
 
 @action
 def read(state: State, event: Event) -> None:
-    options = {**state.data.options, event.key: event.value.strip()}
+    part = state.data.parts[state.part]
+    options = {**part.options, event.key: event.value.strip()}
     options.pop({"date_field": "age_field", "age_field": "date_field"}.get(event.key, ""), None)
     if event.key == "score_field":
         options.pop("score_kind", None)
-    state.change_data(replace(state.data, options={k: v for k, v in options.items() if v}))
+    given = {name: text for name, text in options.items() if text}
+    state.change_data(state.data.with_part(state.part, replace(part, options=given)))
 
 
 @action
@@ -152,13 +172,23 @@ def undo(state: State, event: Event) -> None:
     if state.drafts:
         state.drafts = {}
     elif state.history:
-        state.change_data(state.history.pop(), undoable=False)
-        state.opened = None
+        data, form = state.history.pop()
+        state.change_data(data, undoable=False)
+        state.form, state.opened = form or state.form, None
 
 
 def _edit(state: State, what: str, row: int, value: object = None) -> None:
-    edit = Edit(what, row_key(row, state.given), value)
-    state.change_data(replace(state.data, edits=(*state.data.edits, edit)))
+    place, _, first_row = state.loaded.homes[state.query]
+    part, given = state.data.parts[place], state.loaded.pieces[place].given
+    edits = (*part.edits, Edit(what, row_key(row - first_row, given), value))
+    state.change_data(state.data.with_part(place, replace(part, edits=edits)))
+
+
+def _age(text: str, state: State) -> float | None:
+    if text[4:5] != "-":
+        return to_days(text) if text else None
+    date, now = to_epoch(text), state.reading and state.reading.used["now"]
+    return date and (reference_time(now or None) - date) / DAY
 
 
 def _score(text: str) -> float:
@@ -171,21 +201,24 @@ def _score(text: str) -> float:
     return score
 
 
-_CELLS: dict[str, Callable[[str], object]] = {
-    "title": str,
-    "score": _score,
-    "age": lambda text: to_days(text) if text else None,
-    "grade": lambda text: int(text) if text else None,
-}
+@action
+def cell(state: State, event: Event) -> None:
+    readers: dict[str, Callable[[str], object]] = {
+        "title": str,
+        "score": _score,
+        "age": lambda text: _age(text, state),
+        "grade": lambda text: int(text) if text else None,
+    }
+    revert(state, event)
+    try:
+        _edit(state, event.key, event.row, readers[event.key](event.value.strip()))
+    except FreshnessError as error:
+        state.drafts[event.row, event.key] = (event.value, str(error))
 
 
 @action
-def cell(state: State, event: Event) -> None:
+def revert(state: State, event: Event) -> None:
     state.drafts.pop((event.row, event.key), None)
-    try:
-        _edit(state, event.key, event.row, _CELLS[event.key](event.value.strip()))
-    except FreshnessError as error:
-        state.drafts[event.row, event.key] = (event.value, str(error))
 
 
 @action
@@ -204,8 +237,9 @@ def remove(state: State, event: Event) -> Effect:
 
 @action
 def add_row(state: State, event: Event) -> Effect:
-    row = len(state.results.ids)
-    _edit(state, "add", row, list(state.results.queries).index(state.query))
+    home = state.loaded.homes[state.query]
+    row = home.first_row + len(state.loaded.pieces[home.part].edited.results.ids)
+    _edit(state, "add", row, home.query)
     state.refresh()
     state.page = state.ranking.items.index(row) // PAGE_SIZE
     return Effect("focus", f"title-{row}")
@@ -229,18 +263,17 @@ def tune(state: State, event: Event) -> None:
 
 
 @action
-def apply(state: State, event: Event) -> Effect | None:
-    if not (report := state.tuner.report):
-        return None
-    state.set_decay(report.setting)
-    return Effect("say", f"Now using {report.setting}.")
+def apply(state: State, event: Event) -> None:
+    if report := state.tuner.report:
+        state.adopt(report.setting)
 
 
 @action
 def synthetic(state: State, event: Event) -> None:
     from freshness.tuning import synthetic_example
 
-    state.change_data(Data(file=("Synthetic example", synthetic_example())))
+    state.lost = "The example replaced your results." * (state.data != Data())
+    state.change_data(Data((Part("Synthetic example", synthetic_example()),)))
 
 
 @action
@@ -252,13 +285,14 @@ def export(state: State, event: Event) -> None:
 
 
 @action
-def share(state: State, event: Event) -> None:
+def share(state: State, event: Event) -> Effect | None:
     if event.key == "documents":
         state.share_documents = bool(event.value)
     elif event.key == "theme":
         state.theme = event.value
     else:
         state.sharing = not state.sharing
+    return Effect("reveal", "content") if state.sharing and not event.key else None
 
 
 @action

@@ -15,10 +15,10 @@ def grades(state: State) -> Qrels:
         try:
             labelled = finish(label(state.results, state.qrels, NoDecay()))
         except FreshnessError:  # there are none, or they don't fit: Tune says which
-            return state.own_grades
+            return state.loaded.grades
         return {query.name: query.grades for query in labelled.queries}
 
-    return state.memo("grades", (state.results, state.data.qrels, state.own_grades), gather)
+    return state.memo("grades", (state.loaded, state.data.qrels), gather)
 
 
 def grade_of(state: State, query: str, row: int) -> int | None:

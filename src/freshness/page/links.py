@@ -8,11 +8,12 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from freshness.decay import MODELS, Decay
 from freshness.errors import FreshnessError, quoted
-from freshness.page.data import Data
-from freshness.page.labels import grade_of
+from freshness.page.data import Data, Part
+from freshness.page.labels import grade_of, grades
 from freshness.page.state import OPENING_FORM, VIEWS, State
 from freshness.page.tuner import Tuner
 from freshness.parameters import PARAMETERS
+from freshness.results import take
 
 VERSION = "1"
 LONGEST = 500_000  # characters; Firefox takes addresses of up to about a million
@@ -33,9 +34,9 @@ def to_fragment(state: State, documents: bool = False, embed: bool = False) -> s
         fields |= {name: text for name, text in view.items() if text != usual.get(name, "")}
     fragment = urlencode(fields, quote_via=quote)
     if documents and state.data != Data():
-        key = (state.results, state.data.qrels, state.own_grades)
+        key = (state.loaded, state.data.qrels)
         fragment += f"&query={quote(state.query, safe='')}" * bool(state.query)
-        fragment += f"&documents={state.memo('shared', key, lambda: _documents(state))}"
+        fragment += state.memo("shared", key, lambda: _documents(state))
     if len(fragment) > LONGEST:
         raise FreshnessError("These documents are too many for a link. Share them as a CSV file.")
     return fragment
@@ -43,6 +44,7 @@ def to_fragment(state: State, documents: bool = False, embed: bool = False) -> s
 
 def _documents(state: State) -> str:
     """Only what ranking and tuning use. The rest of a paste, such as its text, stays behind."""
+    from freshness.tuning import write_qrels
     from freshness.writing import write_table
 
     results = state.results
@@ -64,7 +66,12 @@ def _documents(state: State) -> str:
         for query, rows in results.queries.items()
         for row in rows
     ]
-    return quote(write_table(header, rows), safe=",")
+    fields = {"documents": write_table(header, rows)}
+    # A relevant document that the search missed has no row, but lowers the figures all the same.
+    documents, labels = results.documents or results.ids, grades(state)
+    if any(labels[q].keys() - take(documents, results.queries[q]) for q in labels):
+        fields["qrels"] = write_qrels(labels)
+    return "&" + urlencode(fields, safe=",", quote_via=quote)
 
 
 def open_fragment(state: State, fragment: str) -> None:
@@ -80,7 +87,11 @@ def open_fragment(state: State, fragment: str) -> None:
         return {n.removeprefix(prefix): text for n, text in fields.items() if n.startswith(prefix)}
 
     if "documents" in fields:
-        state.change_data(Data(paste=fields["documents"]), undoable=state.data != Data())
+        qrels = ("the link’s labels", fields["qrels"]) if "qrels" in fields else None
+        data = Data((Part(content=fields["documents"]),), qrels)
+        replacing = state.data not in (Data(), data)
+        state.change_data(data, undoable=replacing)
+        state.lost = "The link replaced your results." * replacing
         state.query = fields.get("query", "")
     state.form = OPENING_FORM | {n: fields[n] for n in ("model", *PARAMETERS) if n in fields}
     if state.form["model"] not in MODELS:

@@ -5,9 +5,11 @@ This is a stored format, in two records, so that moving a slider does not rewrit
 
 import base64
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from freshness.page.data import Data, Edit, Input
+from freshness.page.data import Data, Input, Part
+from freshness.page.edits import Edit
 from freshness.page.links import open_fragment, to_fragment
 from freshness.page.state import State
 
@@ -16,44 +18,41 @@ VIEW_KEY, DATA_KEY = "freshness.view", "freshness.data"
 ROOM = 5_300_000  # characters; no browser stores more, so larger data is not even serialised
 
 
-def dump_view(state: State) -> str:
+def dump_view(state: State, addresses: Sequence[str]) -> str:
+    """`addresses` are the fragments that the address bar has held lately."""
     entered = {"form": state.form, "query": state.query, "page": state.page}
-    return json.dumps({"v": VERSION, "link": to_fragment(state), **entered})
+    return json.dumps({"v": VERSION, "link": to_fragment(state), "addresses": addresses, **entered})
 
 
 def dump_data(data: Data) -> str | None:
     """None if it is surely too large."""
-    if sum(len(one[1]) for one in (*data.inputs, data.qrels) if one) > ROOM:
+    if sum(len(part.content) for part in data.parts) + len((data.qrels or ("", ""))[1]) > ROOM:
         return None
-    record = {
-        "v": VERSION,
-        "kept": list(map(_dump_input, data.kept)),
-        "paste": data.paste,
-        "file": _dump_input(data.file),
-        "options": data.options,
-        "edits": data.edits,
-        "qrels": _dump_input(data.qrels),
-    }
+    parts = [
+        _dump_input((part.name, part.content)) | {"options": part.options, "edits": part.edits}
+        for part in data.parts
+    ]
+    record = {"v": VERSION, "parts": parts, "qrels": data.qrels and _dump_input(data.qrels)}
     return json.dumps(record, ensure_ascii=False)
 
 
-def restore(state: State, view: str | None, data: str | None, fragment: str) -> None:
+def restore(
+    state: State, view: str | None, data: str | None, fragment: str, reloaded: bool = False
+) -> None:
     """Bring back a session. A fragment other than its own is a new link, which wins."""
     try:
         if data:
             record = _record(data)
-            state.data = Data(
-                tuple(map(_load_input, record["kept"])),
-                record["paste"],
-                record["file"] and _load_input(record["file"]),
-                record["options"],
-                tuple(Edit(*edit) for edit in record["edits"]),
-                record["qrels"] and _load_input(record["qrels"]),
+            parts = tuple(
+                Part(*_load_input(part), part["options"], tuple(Edit(*e) for e in part["edits"]))
+                for part in record["parts"]
             )
+            state.data = Data(parts, record["qrels"] and _load_input(record["qrels"]))
         if view:
             record = _record(view)
             state.query, state.page = record["query"], record["page"]
-            if fragment in ("", record["link"]):
+            # The address trails the last change by a moment, so a reload may bring an older one.
+            if fragment in ("", record["link"]) or (reloaded and fragment in record["addresses"]):
                 open_fragment(state, record["link"])
                 state.form |= record["form"]
                 return
@@ -69,9 +68,7 @@ def _record(text: str) -> Any:
     return record
 
 
-def _dump_input(one: Input | None) -> dict[str, str] | None:
-    if one is None:
-        return None
+def _dump_input(one: Input) -> dict[str, Any]:
     name, content = one
     if isinstance(content, str):
         return {"name": name, "text": content}
@@ -79,6 +76,5 @@ def _dump_input(one: Input | None) -> dict[str, str] | None:
 
 
 def _load_input(record: dict[str, str]) -> Input:
-    return record["name"], record["text"] if "text" in record else base64.b64decode(
-        record["base64"]
-    )
+    content = record["text"] if "text" in record else base64.b64decode(record["base64"])
+    return record["name"], content

@@ -1,11 +1,12 @@
 """Everything that the page knows: what the user entered, and what follows from it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from freshness.decay import MODELS, Decay
 from freshness.errors import FreshnessError
-from freshness.page.data import EXAMPLE, Data, Input, edited
+from freshness.page.data import Data
+from freshness.page.loaded import EXAMPLE, Loaded, Unreadable, load
 from freshness.page.tuner import Tuner
 from freshness.parameters import SHARED
 from freshness.ranking import Ranking
@@ -35,9 +36,11 @@ class State:
         self.preset = ""
         self.pinned: Decay | None = None
         self.data = Data()
-        self.history: list[Data] = []
+        self.history: list[tuple[Data, dict[str, str] | None]] = []  # with the form, if it changed
+        self.lost = ""  # says what the last action replaced, to offer it back
         self.drafts: dict[tuple[int, str], tuple[str, str]] = {}  # bad cells: text and message
         self.view, self.query, self.page = VIEWS[0], "", 0
+        self.show_latest = False  # turn to the latest part once it can be read
         self.opened: int | None = None  # the row that is explaining itself
         self.in_sight = range(PAGE_SIZE)  # during a drag, only these rows of the page are redrawn
         self.grading = False
@@ -51,11 +54,8 @@ class State:
         # Derived. Where an entry is bad these keep their last good values.
         self.decay = Decay.from_dict({"half_life": OPENING_FORM["half_life"]})
         self.errors: dict[str, str] = {}  # by parameter
-        self.problem: FreshnessError | None = None  # why the input cannot be read
-        self.reading: Reading | None = None
-        self.given: Results = EXAMPLE  # before edits
-        self.results: Results = EXAMPLE
-        self.own_grades: Qrels = {}
+        self.unreadable: Unreadable | None = None
+        self.loaded = cast(Loaded, load(self.data))
         self.ranking: Ranking[int] = EXAMPLE.rank("", self.decay)
         self._memos: dict[str, tuple[object, Any]] = {}
 
@@ -68,15 +68,37 @@ class State:
 
     def change_data(self, data: Data, undoable: bool = True) -> None:
         if undoable and data != self.data:
-            self.history = [*self.history[1 - UNDO_STEPS :], self.data]
-        if data.inputs != self.data.inputs:
+            self._remember(None)
+        if [part.content for part in data.parts] != [part.content for part in self.data.parts]:
             self.drafts, self.opened, self.page, self.warning = {}, None, 0, ""
         self.data = data
 
-    def set_decay(self, decay: Decay) -> None:
+    def adopt(self, decay: Decay) -> None:
         """Fill in the form. What the other models' own fields hold is kept."""
-        shared = {parameter.name: "" for parameter in SHARED}
-        self.form |= shared | decay.to_dict()
+        self._remember(dict(self.form))
+        self.form |= {parameter.name: "" for parameter in SHARED} | decay.to_dict()
+        self.lost = f"Now using {decay}."
+
+    def _remember(self, form: dict[str, str] | None) -> None:
+        self.history = [*self.history[1 - UNDO_STEPS :], (self.data, form)]
+
+    @property
+    def results(self) -> Results:
+        return self.loaded.results
+
+    @property
+    def problem(self) -> FreshnessError | None:
+        return self.unreadable.error if self.unreadable else None
+
+    @property
+    def part(self) -> int:
+        """The place of the part in question: one that cannot be read, or else the query's own."""
+        return self.unreadable.part if self.unreadable else self.loaded.homes[self.query].part
+
+    @property
+    def reading(self) -> "Reading | None":
+        """How that part was read, if it could be."""
+        return None if self.unreadable else self.loaded.pieces[self.part].reading
 
     @property
     def stale(self) -> bool:
@@ -105,7 +127,7 @@ class State:
     @property
     def qrels(self) -> Qrels:
         """The grades from a qrels file, and over them those given on the page."""
-        return self.memo("qrels", (self.data.qrels, self.own_grades), self._merged_qrels)
+        return self.memo("qrels", (self.data.qrels, self.loaded), self._merged_qrels)
 
     def _merged_qrels(self) -> Qrels:
         qrels: Qrels = {}
@@ -115,12 +137,10 @@ class State:
 
             content = self.data.qrels[1]
             qrels = read_qrels(content if isinstance(content, str) else decode(content))
-        return qrels | {q: qrels.get(q, {}) | grades for q, grades in self.own_grades.items()}
+        return qrels | {q: qrels.get(q, {}) | grades for q, grades in self.loaded.grades.items()}
 
     def refresh(self) -> None:
         self._refresh_results()
-        if self.query not in self.results.queries:
-            self.query = next(iter(self.results.queries))
         model = MODELS[self.form["model"]]
         self.errors, values = {}, {}
         for parameter in model.own + SHARED:
@@ -137,15 +157,17 @@ class State:
         self.page = max(0, min(self.page, (len(self.ranking) - 1) // PAGE_SIZE))
 
     def _refresh_results(self) -> None:
-        data = self.data
-        reading = self.memo("reading", (data.inputs, data.options), lambda: _read(data))
-        self.problem = reading if isinstance(reading, FreshnessError) else None
-        if isinstance(reading, FreshnessError):
-            return
-        self.reading, self.given = reading, reading.results if reading else EXAMPLE
-        self.results, self.own_grades = self.memo(
-            "edited", (self.given, data.edits), lambda: edited(self.given, data.edits)
-        )
+        before = self.loaded
+        found = self.memo("loaded", self.data.filled, lambda: load(self.data, before.pieces))
+        self.unreadable = found if isinstance(found, Unreadable) else None
+        self.loaded = before if isinstance(found, Unreadable) else found
+        homes = self.loaded.homes
+        if self.show_latest and not self.unreadable:
+            self.show_latest, last = False, len(self.loaded.pieces) - 1
+            if last:
+                self.query = next(name for name, home in homes.items() if home.part == last)
+        if self.query not in homes:
+            self.query = next(iter(homes))
 
     def _rank(self, decay: Decay) -> None:
         results, query = self.results, self.query
@@ -156,15 +178,3 @@ class State:
             lambda: first if first.decay == decay else first.under(decay),
         )
         self.decay = decay
-
-
-def _read(data: Data) -> "Reading | FreshnessError | None":
-    inputs: tuple[Input, ...] = data.inputs
-    if not inputs:
-        return None
-    from freshness.reading import PAGE_LIMITS, ReadOptions, Source, read
-
-    try:
-        return read([Source(*one) for one in inputs], ReadOptions(**data.options), PAGE_LIMITS)
-    except FreshnessError as error:
-        return error

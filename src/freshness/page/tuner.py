@@ -26,9 +26,8 @@ class Tuner:
 
         results, data = state.results, state.data
         asked = (
-            results,
+            state.loaded,
             data.qrels,
-            state.own_grades,
             self.metric,
             self.model,
             state.decay.undated,

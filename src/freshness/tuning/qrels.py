@@ -9,6 +9,7 @@ from freshness.errors import FreshnessError, quoted
 
 Qrels = Mapping[str, Mapping[str, int]]
 
+UNNAMED = "(unnamed)"  # TREC needs an id even for a query that has none
 _HEADINGS = (  # of the query, the document and the grade
     r"q|qid|query.*|topic.*|question.*",
     r"id|doc.*|corpus.*|pid|passage.*",
@@ -41,8 +42,12 @@ def read_qrels(text: str) -> dict[str, dict[str, int]]:
 
 
 def write_qrels(qrels: Qrels) -> str:
-    """TREC qrels text. Tabs part the fields if an id is empty or holds a space."""
-    rows = [(q, "0", d, str(grade)) for q, grades in qrels.items() for d, grade in grades.items()]
+    """TREC qrels text. Tabs part the fields if an id holds a space."""
+    rows = [
+        (q or UNNAMED, "0", d, str(grade))
+        for q, grades in qrels.items()
+        for d, grade in grades.items()
+    ]
     if all(field.split() == [field] for row in rows for field in row):
         return "".join(" ".join(row) + "\n" for row in rows)
     text = io.StringIO()
@@ -72,7 +77,10 @@ def _read(text: str, delimiter: str) -> dict[str, dict[str, int]]:
             raise _BadLine(line, f"is not 'query 0 document grade': {found}", shaped=False)
         if grade is None:
             raise _BadLine(line, f"has the grade {quoted(cell)}: use a whole number")
-        if qrels.setdefault(query, {}).setdefault(document, grade) != grade:
+        if (
+            qrels.setdefault("" if query == UNNAMED else query, {}).setdefault(document, grade)
+            != grade
+        ):
             raise _BadLine(line, f"gives {quoted(document)} a second grade for {quoted(query)}")
         width = len(fields)
     return qrels

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from freshness.decay import Decay, NoDecay
 from freshness.errors import quoted
-from freshness.tuning.validation import EQUAL, MIN_QUERIES, WORTHWHILE, Verdict
+from freshness.tuning.validation import EQUAL, WORTHWHILE, Verdict
 
 
 class Change(NamedTuple):
@@ -110,7 +110,10 @@ class Report:
             return "Decay does not help on these queries. Leave it off."
         if self.best.scale is None:
             return "Not enough evidence yet. So far, no setting beats no decay."
-        return f"Not enough evidence yet. The best setting so far, unproven, is {self.best}."
+        lost = " On held-out queries, tuning did worse than no decay." * (
+            self.held_out < self.baseline
+        )
+        return f"Not enough evidence yet. The best setting so far, unproven, is {self.best}.{lost}"
 
     @property
     def notes(self) -> list[str]:
@@ -129,8 +132,8 @@ class Report:
             notes[0] += f" Any gain is below {WORTHWHILE}."
         if self.queries_needed:
             notes.append(
-                f"A verdict needs roughly {self.queries_needed:,} labelled queries; you have "
-                f"{len(self.changes):,}. At least {MIN_QUERIES} must have a relevant document. "
+                f"A verdict needs roughly {self.queries_needed:,} labelled queries with a relevant "
+                f"document; you have labelled {len(self.changes):,}. "
                 "Add queries that already work too, or the harm decay does to them goes unseen."
             )
         if self.current_score is not None and self.current_score < self.baseline - WORTHWHILE:

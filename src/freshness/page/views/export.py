@@ -10,17 +10,21 @@ from freshness.page.views.markup import copyable, radios, select_field, stale_ba
 def export(state: State) -> str:
     from freshness import export as exporting
 
-    results, typed = state.results, state.export_options
+    pieces, typed = state.loaded.pieces, state.export_options
     options = {one.name: typed.get(one.name) for one in exporting.EXPORT_OPTIONS}
-    marked = any(edit.what == "evergreen" for edit in state.data.edits)
+    marked = any(
+        any(edit.what == "evergreen" for edit in piece.part.edits)
+        and piece.edited.results.evergreen != piece.given.evergreen
+        for piece in pieces
+    )
     used, error = {}, None
     try:
         made = exporting.export(
             state.target,
             state.decay,
             exporting.ExportOptions(**options),
-            results if state.reading else None,
-            marked_by_hand=marked and results.evergreen != state.given.evergreen,
+            state.results if pieces[0].reading else None,
+            marked_by_hand=marked,
         )
         notes = "".join(f'<p class="notice">{escape(note)}</p>' for note in made.notes)
         used, result = made.used, copyable("code", str(state.decay).capitalize(), made.text) + notes

@@ -17,14 +17,15 @@ def sources(state: State) -> str:
     if state.warning:
         parts.append(f'<p class="error" role="alert">{escape(state.warning)}</p>')
     if problem and not isinstance(problem, Question):
-        parts.append(f'<p class="error" role="alert" tabindex="0">{escape(str(problem))}</p>')
-    if data.kept or data.file:
-        names = ", ".join(shortened(name, 40) for name, _ in data.inputs)
-        waiting = " The next paste or file joins them." * (data.inputs == data.kept)
-        parts.append(f'<p class="hint">Loaded: {escape(names)}.{waiting}</p>')
+        message = escape(_whose(state) + str(problem))
+        parts.append(f'<p class="error" role="alert" tabindex="0">{message}</p>')
+    names = [data.name_of(n) for n, part in enumerate(data.filled) if part.name or data.parts[1:]]
+    if names := [*names, *(data.qrels or ())[:1]]:
+        waiting = " The next paste or file joins them." * (data.filled != data.parts)
+        listed = ", ".join(shortened(str(name), 40) for name in names)
+        parts.append(f'<p class="hint">Loaded: {escape(listed)}.{waiting}</p>')
     if data != Data():
-        adding = data.inputs != data.kept and not problem
-        add = button("add_query", "Add another query") * adding
+        add = button("add_query", "Add another query") * (not data.latest.blank and not problem)
         parts.append(f'<div class="bar">{add}{button("clear", "Clear")}</div>')
     if state.unsaved:
         parts.append(
@@ -34,8 +35,13 @@ def sources(state: State) -> str:
     return "".join(parts)
 
 
+def _whose(state: State) -> str:
+    """The part's name, where there are several."""
+    return f"{state.data.name_of(state.part)}: " * (len(state.data.filled) > 1)
+
+
 def reading(state: State) -> str:
-    problem, read = state.problem, None if state.problem else state.reading
+    problem, read = state.problem, state.reading
     if not problem and not read:
         return ""
     question = ""
@@ -45,7 +51,8 @@ def reading(state: State) -> str:
             for value, label in problem.choices.items()
         )
         question = (
-            f'<div id="question" class="notice stack"><p role="alert">{escape(str(problem))}</p>'
+            f'<div id="question" class="notice stack">'
+            f'<p role="alert">{escape(_whose(state) + str(problem))}</p>'
             f'<div class="bar">{answers}</div></div>'
         )
     headline, notes, dates = "Say how to read it", [], ""
@@ -55,7 +62,7 @@ def reading(state: State) -> str:
         if len(results.queries) > 1:
             headline += f" in {len(results.queries):,} queries"
         parts = [f"{word} from {used[name]}" for name, word in HEADLINE.items() if used[name]]
-        parts[0] += f" ({used['score_kind'] or 'mixed kinds'})"
+        parts[0] += f" ({used['score_kind']})"
         headline += f" as {read.format}: {', '.join(parts)}"
         notes = [*(f"Skipped {skipped}" for skipped in read.skipped), *read.notices]
         dates = "".join(
@@ -63,10 +70,10 @@ def reading(state: State) -> str:
             for field in read.date_fields
         )
         dates = dates and f'<p>Date fields found:</p><ul class="notes">{dates}</ul>'
-    fixable = bool(problem and problem.option and not question)
     return (
-        f'<div class="stack">{question}<details id="how" class="card full-only"{" open" * fixable}>'
-        f"<summary>{escape(headline)}</summary>{_options(state)}{dates}</details>"
+        f'<div class="stack">{question}<details id="how" class="card full-only">'
+        f"<summary>{escape(_whose(state) + headline)}</summary>"
+        f"{_options(state)}{dates}</details>"
         f"{bullets(notes)}</div>"
     )
 
@@ -74,11 +81,14 @@ def reading(state: State) -> str:
 def _options(state: State) -> str:
     from freshness.reading import READ_OPTIONS
 
-    problem, read = state.problem, None if state.problem else state.reading
+    problem, read = state.problem, state.reading
     names = read.fields if read else problem.fields if problem else []
     fields = []
     for name, label, hint in READ_OPTIONS:
-        value, usual = state.data.options.get(name, ""), read.used[name] if read else ""
+        value, usual = (
+            state.data.parts[state.part].options.get(name, ""),
+            read.used[name] if read else "",
+        )
         at_fault = problem and problem.option == name and not isinstance(problem, Question)
         error = shortened(str(problem), 200) if at_fault else ""
         if name == "score_kind":

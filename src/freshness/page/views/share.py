@@ -21,11 +21,12 @@ def tabs(state: State) -> str:
 def embed_snippet(state: State, documents: bool) -> str:
     rows = min(len(state.ranking), PAGE_SIZE) if documents else 3
     source = f"{state.address}#{to_fragment(state, documents, embed=True)}"
-    return (
+    frame = (
         f'<iframe data-freshness src="{escape(source)}" title="Recency decay calculator" '
-        f'loading="lazy" style="width:100%;height:{680 + 42 * rows}px;border:0"></iframe>\n'
-        f'<script src="{escape(urljoin(state.address, "embed.js"))}" async></script>'
+        f'loading="lazy" style="width:100%;height:{680 + 42 * rows}px;border:0"></iframe>'
     )
+    script = f'\n<script src="{escape(urljoin(state.address, "embed.js"))}" async></script>'
+    return frame + script * state.address.startswith("http")
 
 
 def share(state: State) -> str:

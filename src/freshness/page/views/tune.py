@@ -31,7 +31,7 @@ QRELS = (
 
 def tune(state: State) -> str:
     tuner, results = state.tuner, state.results
-    if not (results.grades or results.expected or state.own_grades or state.data.qrels):
+    if not (results.grades or results.expected or state.loaded.grades or state.data.qrels):
         return (
             '<div class="card stack"><h2>Which half-life is right, if any?</h2>'
             "<p>That takes queries whose right answers you know: a dozen for a first hint, and "
@@ -103,7 +103,8 @@ def _report(state: State, found: "Report") -> str:
     )
     in_use = report.setting == state.decay
     label = "In use" if in_use else "Apply this setting" if report.setting.own else "Turn decay off"
-    apply = button("apply", label, html=f'id="apply" class="primary"{" disabled" * in_use}')
+    style = "primary" * report.proven
+    apply = button("apply", label, html=f'id="apply" class="{style}"{" disabled" * in_use}')
     return (
         f'<div class="card stack"><p id="verdict" class="verdict" data-verdict="{report.verdict}" '
         f'role="status">{stale_badge(state)}{escape(report.headline)}</p><div class="bar">{apply}'

@@ -29,7 +29,9 @@ def spans(state: State) -> list[insight.Span] | None:
 
 
 def range_in_words(low: float, high: float) -> str:
-    start, end = (f"{days:,.0f} days" if days > 100 else to_words(days) for days in (low, high))
+    start, end = (
+        f"{days:,.0f} days" if 100 < days < 10_000 else to_words(days) for days in (low, high)
+    )
     if low <= SHORTEST:
         return "at every value" if high >= LONGEST else f"below {end}"
     return f"beyond {start}" if high >= LONGEST else f"from {start} to {end}"

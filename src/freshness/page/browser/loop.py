@@ -1,0 +1,58 @@
+"""Running Python from the browser's event loop: listeners, timers, tasks and late imports."""
+
+import asyncio
+import traceback
+from collections.abc import Callable, Coroutine
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from freshness_packs import PACK_OF
+from pyodide.ffi import JsException, create_proxy
+from pyscript import window
+
+from freshness.errors import FreshnessError
+from freshness.page.browser.packs import NotLoaded, Packs
+
+Work = Callable[..., object]
+
+
+class Loop:
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self.report = report
+        self.packs = Packs(PACK_OF, Path.home())
+        self.timers: dict[Work, int] = {}
+        self.tasks: set[asyncio.Future[None]] = set()
+        # Each callback given to the DOM is made once, since every one holds memory for good.
+        self.callback = cache(lambda work: create_proxy(partial(self.attempt, work)))
+
+    def attempt(self, work: Work, *arguments: object) -> None:
+        """Do some work, again after fetching a pack if it needs one. No failure is silent."""
+        try:
+            work(*arguments)
+        except NotLoaded as missing:
+            self.spawn(self._load(missing.pack, partial(self.attempt, work, *arguments)))
+        except Exception as error:
+            if not isinstance(error, FreshnessError):
+                traceback.print_exception(error)
+            self.report(str(error))
+
+    def later(self, work: Work, milliseconds: int) -> None:
+        """Do it once, after this long without being asked again."""
+        window.clearTimeout(self.timers.get(work))
+        self.timers[work] = window.setTimeout(self.callback(work), milliseconds)
+
+    def spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.ensure_future(coroutine)
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+
+    async def _load(self, pack: str, then: Work) -> None:
+        try:
+            names = [name for name in {pack, "stdlib"} if not self.packs.has(name)]
+            for name, loading in [(name, window.freshness.bytes(name)) for name in names]:
+                self.packs.add(name, (await loading).to_bytes())
+        except JsException as error:
+            self.report(str(error))
+        else:
+            then()

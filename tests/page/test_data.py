@@ -1,0 +1,92 @@
+"""Nothing that the user entered is lost, or applied to input that it was not meant for."""
+
+from freshness.page.labels import grades
+from tests.page.support import act, opened, ranked
+
+DISTANCES = "id,distance,age\nA,0.1,0\nB,0.4,0"
+
+
+def type_out(state, text, start=0):
+    for end in range(start + 1, len(text) + 1):
+        act(state, "paste", text[:end])
+
+
+def with_work():
+    state = opened()
+    act(state, "paste", DISTANCES)
+    act(state, "read.score_kind", "cosine-distance")
+    act(state, "cell.age", "60d", 0)
+    act(state, "cell.grade", "1", 1)
+    return state
+
+
+def test_typing_another_row_keeps_answers_edits_and_grades():
+    state = with_work()
+    act(state, "add_row")
+    type_out(state, DISTANCES + "\nC,0.25,0", len(DISTANCES))
+    assert list(ranked(state)) == ["C", "B", "4", "A"]
+    assert ranked(state)["A"] == 0.45
+    assert grades(state) == {"": {"B": 1}}
+
+
+def test_edits_do_not_land_on_rows_that_have_shifted():
+    state = with_work()
+    act(state, "paste", DISTANCES.replace("A,0.1,0\n", ""))
+    assert ranked(state) == {"B": 0.6}
+    assert "edits" in state.lost
+    act(state, "undo")
+    assert ranked(state) == {"B": 0.6, "A": 0.45}
+
+
+def test_each_query_keeps_its_own_answer_edits_and_grades():
+    state = with_work()
+    act(state, "add_query")
+    type_out(state, "id,distance,age\nC,1,0")
+    assert state.problem.option == "score_kind"
+    act(state, "read.score_kind", "l2")
+    act(state, "add_row")
+    act(state, "cell.score", "0.1", 3)
+    act(state, "cell.age", "0", 3)
+    act(state, "cell.grade", "2", 2)
+    assert ranked(state) == {"C": 0.5, "2": 0.1}
+    assert grades(state) == {"Paste 1": {"B": 1}, "Paste 2": {"C": 2}}
+    act(state, "paste", "score,age,title\n0.3,0,Something else entirely")
+    act(state, "query", "0")
+    assert ranked(state) == {"B": 0.6, "A": 0.45}
+    assert grades(state) == {"Paste 1": {"B": 1}}
+
+
+def test_a_paste_of_almost_the_same_length_can_be_undone():
+    state, first = opened(), "id,score,age\nfirst,0.9,0\nsecond,0.8,0\nthird,0.7,0"
+    act(state, "paste", first)
+    act(
+        state,
+        "paste",
+        "id,score,age\nuno,0.1,0\ndos,0.2,0\ntres,0.3,0\nx,1,0".ljust(len(first) + 1),
+    )
+    act(state, "undo")
+    assert list(ranked(state)) == ["first", "second", "third"]
+
+
+def test_a_stray_space_leaves_a_file_loaded():
+    state = opened()
+    act(state, "files", files=[("run.csv", b"id,score,age\nA,0.9,0")])
+    act(state, "paste", " ")
+    assert ranked(state) == {"A": 0.9}
+
+
+def test_labels_go_with_the_results_that_they_were_for():
+    state = opened()
+    act(state, "files", files=[("a.qrels", b"(unnamed) 0 1 1")])
+    act(state, "paste", "Old,60,0.9")
+    assert grades(state) == {"": {"1": 1}}
+    act(state, "paste", "Something else, from another search,0,0.1")
+    assert grades(state) == {}
+
+
+def test_an_age_can_be_typed_as_a_date():
+    state = opened()
+    act(state, "paste", "id,score,date\nA,0.8,2020-01-01")
+    act(state, "read.now", "2026-01-01")
+    act(state, "cell.age", "2025-11-02", 0)
+    assert ranked(state) == {"A": 0.4}
