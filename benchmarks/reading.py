@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import Row, race
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 
 Hit = dict[str, Any]
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -159,8 +159,8 @@ def _peak(runner: Callable[[], object]) -> int:
 
 
 def _growth(name: str, write: Callable[[Iterator[Hit]], bytes], count: int) -> Row:
-    sources = [Source(name, write(draw_hits(rows))) for rows in (count, 10 * count)]
-    runners = [partial(read, [source], ReadOptions(score_kind="similarity")) for source in sources]
+    sources = [write(draw_hits(rows)) for rows in (count, 10 * count)]
+    runners = [partial(read, source, ReadOptions(score_kind="similarity")) for source in sources]
     runners[0]()  # imports are not what is measured
     small, large = race(*runners)
     less, more = map(_peak, runners)

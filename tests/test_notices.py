@@ -126,3 +126,14 @@ def test_a_far_too_short_half_life_nearly_always_does():
     rng = random.Random(0)
     sorts = sum(kinds(ranked(drawn(rng, 30), Exponential(1))) == ["date-sort"] for _ in range(100))
     assert sorts >= 90
+
+
+def test_a_date_sort_is_noticed_though_scores_settle_rows_of_the_same_week():
+    # Pairs a day apart, in which the better match is the older, and a year between pairs.
+    rows = [
+        {"score": 0.4 + pair / 100 + older / 20, "age": 365 * pair + older}
+        for pair in range(10)
+        for older in (0, 1)
+    ]
+    kinds = [notice.kind for notice in rerank(rows, Exponential("60d"), age="age").notices]
+    assert kinds == ["date-sort"]

@@ -8,6 +8,7 @@ from collections import defaultdict
 from datetime import UTC, date, datetime
 from types import SimpleNamespace
 
+import pandas
 import pytest
 
 from freshness import Exponential, FreshnessError, rerank
@@ -60,7 +61,10 @@ def test_an_epoch_string_is_not_taken_for_a_compact_date():
     assert dated("1701011200000").ages == dated(1701011200).ages
 
 
-@pytest.mark.parametrize("blank", [0, "", None, float("nan"), "0001-01-01T00:00:00Z", "1970-01-01"])
+@pytest.mark.parametrize(
+    "blank",
+    [0, "", None, float("nan"), pandas.NA, pandas.NaT, "0001-01-01T00:00:00Z", "1970-01-01"],
+)
 def test_placeholders_are_undated(blank):
     for real in (1767225600, "2026-01-01"):
         ranking = dated(blank, real)

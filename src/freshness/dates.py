@@ -31,6 +31,11 @@ def ticks_per_second(number: float, seconds_below: float = _SURELY_MILLISECONDS)
     return 10**3 if size < 2.6e14 else 10**6 if size < 2.6e17 else 10**9
 
 
+def is_missing(value: Any) -> bool:
+    """None, blank text, NaN, or pandas' NaT or NA."""
+    return bool(value is None or type(value).__name__ == "NAType" or value != value or value == "")
+
+
 def to_epoch(value: Any, seconds_below: float = _SURELY_MILLISECONDS) -> float | None:
     """One date in epoch seconds, or None where it is blank or a placeholder."""
     try:
@@ -38,7 +43,7 @@ def to_epoch(value: Any, seconds_below: float = _SURELY_MILLISECONDS) -> float |
             value = value.strip()
             if value[4:5] == "-":
                 value = datetime.fromisoformat(value.upper())
-        if value is None or value != value or value == "":  # NaN and NaT differ from themselves
+        if is_missing(value):
             return None
         if isinstance(value, datetime):
             seconds = _seconds(value)

@@ -19,6 +19,7 @@ TOP = 20  # the rows that show whether a ranking is a date sort
 FAR = 0.4  # a match is far better than one that scores this share less
 SEVERAL, MANY = 8, 40  # counts of pairs of rows on which score and age disagree
 NEARLY_ALL = 0.99  # the share of those pairs that age wins in a date sort
+MOST, STEEP = 0.9, 1e4  # the share that is enough where the top rows' factors span this ratio
 ALIKE = 0.9  # factors within this ratio barely tell rows apart
 
 
@@ -97,7 +98,9 @@ def _date_sort(ranking: Ranking[Any]) -> Notice | None:
     pairs = [*combinations(top, 2), *((a, b) for a in top for b in missed)]
     by_score = sum(scores[a] > scores[b] and ages[a] > ages[b] for a, b in pairs)
     by_age = [(a, b) for a, b in pairs if scores[a] < scores[b] and ages[b] < math.inf]
-    if len(by_age) < NEARLY_ALL * (len(by_age) + by_score):
+    # Where factors span orders of magnitude, a score wins only between rows of much the same age.
+    steep = 0 < factors[top[-1]] * STEEP < factors[top[0]]
+    if len(by_age) < (MOST if steep else NEARLY_ALL) * (len(by_age) + by_score):
         return None
     if len(by_age) < MANY:
         # A short list falls into date order by chance, so ask for more: that age overruled a wide

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
 
-from freshness.dates import Moment, to_epoch, to_epochs
+from freshness.dates import Moment, is_missing, to_epoch, to_epochs
 from freshness.decay import Decay
 from freshness.durations import DAY, to_days
 from freshness.errors import FreshnessError, quoted
@@ -197,7 +197,7 @@ def _ages(values: list[Any]) -> list[float | None]:
     ages: list[float | None] = []
     for row, value in enumerate(values, 1):
         try:
-            ages.append(None if value in (None, "") or value != value else to_days(value))
+            ages.append(None if is_missing(value) else to_days(value))
         except FreshnessError as error:
             raise FreshnessError(f"Row {row}: {error}") from None
     return ages

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from freshness import Exponential, rerank
-from freshness.reading import Source, read
+from freshness.reading import read
 from tests.browser.support import (
     EXAMPLE,
     ROWS,
@@ -203,7 +203,7 @@ def test_download_and_copy(page):
         press(page, "Download CSV")
     data = download.value.path().read_bytes()
     assert b"'=1+1" in data
-    back = read([Source("back", data)]).results
+    back = read(data).results
     assert (list(back.titles), list(back.scores)) == (["=1+1", "Café"], [0.2, 9.1e-8])
     press(page, "Copy as Markdown")
     expect(page.locator("#toast")).to_have_text("Copied.")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from freshness import Exponential, NoDecay
 from freshness.export import TARGETS, export
-from freshness.reading import Source, read
+from freshness.reading import read
 from freshness.tuning import read_qrels, synthetic_example, tune
 from tests.browser.support import choose_file, enter, press, row, search_log, shown
 from tests.engines.cases import Case
@@ -14,7 +14,7 @@ from tests.reading.support import RESPONSES
 
 
 def test_the_synthetic_example_tunes_as_in_the_library(page):
-    report = tune(read([Source("", synthetic_example())]).results, current=Exponential(60))
+    report = tune(read(synthetic_example()).results, current=Exponential(60))
     press(page, "Tune")
     press(page, "Try a synthetic example")
     expect(page.locator("#verdict")).to_have_text(report.headline)

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from freshness import Exponential
 from freshness.cli import main
 from freshness.export import ExportOptions, export
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 from tests.engines import frameworks
 from tests.engines.cases import NOW, QUERY, Case
 
@@ -128,7 +128,7 @@ def test_the_commands(line, tmp_path, monkeypatch):
 )
 def test_the_python_export_runs_on_what_was_pasted(name, kind, hits):
     data = (RESPONSES / name).read_bytes()
-    results = read([Source(name, data)], ReadOptions(score_kind=kind)).results
+    results = read(data, ReadOptions(score_kind=kind)).results
     done = export("python", CASE.decay, ExportOptions(), results)
     variables = {"r": json.loads(data)}
     exec(hits or done.notes[0].partition("first: ")[2], variables)

@@ -12,7 +12,7 @@ from freshness import Decay, Exponential, FreshnessError, Gaussian, Linear, Step
 from freshness.decay import MODELS
 from freshness.export import EXPORT_OPTIONS, TARGETS, ExportOptions, export
 from freshness.export.formula import CURVES
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 from freshness.results import DateField, Layout, Results
 
 RESPONSES = Path(__file__).parent.parent / "responses"
@@ -21,8 +21,8 @@ ENGINES = ["qdrant", "opensearch", "elasticsearch", "pgvector", "milvus"]
 
 
 def pasted(name, **options):
-    source = Source(name, (RESPONSES / name).read_bytes())
-    return read([source], ReadOptions(now="2026-01-01", **options)).results
+    source = (RESPONSES / name).read_bytes()
+    return read(source, ReadOptions(now="2026-01-01", **options)).results
 
 
 def previewed(*rows, layout=None):

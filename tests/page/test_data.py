@@ -56,6 +56,22 @@ def test_each_query_keeps_its_own_answer_edits_and_grades():
     assert grades(state) == {"Paste 1": {"B": 1}}
 
 
+def test_parts_of_different_formats_keep_their_queries_and_labels():
+    state = opened()
+    labelled = b"query,id,score,age,relevance,url\nq,A,0.9,60,1,x\nr,B,0.8,0,0,y"
+    act(state, "files", files=[("a.csv", labelled), ("b.csv", labelled), ("c", b"Old,60,0.6")])
+    assert list(state.results.queries) == ["q", "r", "q (2)", "r (2)", "c"]
+    assert ranked(state) == {"1": 0.3}
+    assert grades(state) == {"q": {"A": 1}, "r": {"B": 0}, "q (2)": {"A": 1}, "r (2)": {"B": 0}}
+    assert act(state, "save.csv").text.count("\n") == 6
+
+
+def test_the_row_limit_holds_for_all_parts_together():
+    state, half = opened(), "score,age\n" + "0.5,1\n" * 125_001
+    act(state, "files", files=[("a", half), ("b", half)])
+    assert "limit of 250,000 rows" in str(state.problem)
+
+
 def test_a_paste_of_almost_the_same_length_can_be_undone():
     state, first = opened(), "id,score,age\nfirst,0.9,0\nsecond,0.8,0\nthird,0.7,0"
     act(state, "paste", first)

@@ -3,14 +3,14 @@ from pathlib import Path
 import pytest
 
 from freshness.errors import FreshnessError
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 
 RESPONSES = Path(__file__).parents[1] / "responses"
 NOW = "2026-01-01T00:00:00Z"
 
 
 def reading(data, **options):
-    return read([Source("input", data)], ReadOptions(**{"now": NOW} | options))
+    return read(data, ReadOptions(**{"now": NOW} | options))
 
 
 def results(data, **options):

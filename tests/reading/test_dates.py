@@ -177,9 +177,9 @@ def test_a_rows_query_time_comes_before_now():
 
 def test_a_paste_with_iso_dates_or_epochs_loads_no_other_package():
     code = (
-        "import sys, freshness.writing; from freshness.reading import Source, read\n"
-        "read([Source('', 'score,date,t\\n1,2025-01-01,1 May 2025\\n1,1767225600,\\n1,,')])\n"
-        "read([Source('', \"[P(score=1, date=datetime.datetime(2025, 1, 1))]\")])\n"
+        "import sys, freshness.writing; from freshness.reading import read\n"
+        "read('score,date,t\\n1,2025-01-01,1 May 2025\\n1,1767225600,\\n1,,')\n"
+        'read("[P(score=1, date=datetime.datetime(2025, 1, 1))]")\n'
         "print({'chardet', 'dateutil', 'openpyxl', 'click', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from freshness.errors import FreshnessError
-from freshness.reading import COMMAND_LIMITS, PAGE_LIMITS, Limits, Source, read
+from freshness.reading import COMMAND_LIMITS, PAGE_LIMITS, Limits, read
 from tests.reading.support import refusal, results
 
 SMALL = Limits(rows=1000, bytes=100_000)
@@ -29,15 +29,14 @@ def test_the_stated_limits():
     ],
 )
 def test_the_row_limit_is_exact(write):
-    assert len(read([Source("", write(1000))], limits=SMALL).results.ids) == 1000
-    for sources in ([Source("", write(1001))], [Source("", write(501))] * 2):
-        with pytest.raises(FreshnessError, match="limit of 1,000 rows"):
-            read(sources, limits=SMALL)
+    assert len(read(write(1000), limits=SMALL).results.ids) == 1000
+    with pytest.raises(FreshnessError, match="limit of 1,000 rows"):
+        read(write(1001), limits=SMALL)
 
 
 def test_too_many_json_lines_are_refused_before_any_is_parsed():
     with pytest.raises(FreshnessError, match="limit of 1,000 rows"):
-        read([Source("", '{"score": ?}\n' + f"{HIT}\n" * 1000)], limits=SMALL)
+        read('{"score": ?}\n' + f"{HIT}\n" * 1000, limits=SMALL)
 
 
 @pytest.mark.parametrize("depth", [150, 100_000])
@@ -53,13 +52,13 @@ def test_a_workbook_that_unpacks_too_large():
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 1_000_000)
     with pytest.raises(FreshnessError, match="Unpacked, the workbook is over the limit"):
-        read([Source("", file.getvalue())], limits=SMALL)
+        read(file.getvalue(), limits=SMALL)
 
 
 def test_hits_that_share_no_fields():
     text = json.dumps([{"score": 1, "age": 1, f"field {n}": 1} for n in range(900)])
     with pytest.raises(FreshnessError, match="cells"):
-        read([Source("", text)], limits=SMALL)
+        read(text, limits=SMALL)
 
 
 @pytest.mark.parametrize("write", [json.dumps, repr])

@@ -1,16 +1,15 @@
 # Braces are everywhere in these samples, so they use %.
 # ruff: noqa: UP031
 import json
-from dataclasses import replace
 
 import pytest
 
 from freshness import Exponential
 from freshness.errors import FreshnessError, Question
 from freshness.fields import column
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 from freshness.results import DateField, Layout, take
-from tests.reading.support import NOW, RESPONSES, assert_example, reading, refusal, results
+from tests.reading.support import RESPONSES, assert_example, reading, refusal, results
 
 KINDS = {
     "qdrant_query_points.json": None,
@@ -328,24 +327,7 @@ def test_part_of_a_response_is_refused(text):
     assert "on line" in str(refusal(text))
 
 
-def test_sources_of_different_formats_become_queries():
-    sources = [
-        Source("typed", "Pricing, 540, 0.91\nFeatures, 170, 0.87\nCurrent, 14, 0.83"),
-        Source("chroma", sample("clients/chroma_batch_distance.txt")),
-        Source("typed", f"[{PLAIN}]"),
-    ]
-    options = ReadOptions(now=NOW)
-    with pytest.raises(Question, match=r"^chroma: "):
-        read(sources, options)
-    found = read(sources, replace(options, score_kind="cosine-distance"))
-    assert_example(found.results, queries=4)
-    assert list(found.results.queries) == ["typed", "1", "2", "typed (4)"]
-    assert found.results.queries["2"] == range(6, 9)
-    assert read(sources, ReadOptions(**found.used)).results == found.results
-
-
-def test_a_field_that_no_source_has_is_an_error():
-    sources = [Source("a", "A, 1, 0.5"), Source("b", f"[{PLAIN}]")]
-    assert read(sources, ReadOptions(date_field="date")).used["age_field"] == "column 2"
-    with pytest.raises(FreshnessError, match="No row has 'dtae'"):
-        read(sources, ReadOptions(date_field="dtae"))
+def test_a_field_that_no_row_has_is_an_error():
+    with pytest.raises(FreshnessError, match="No row has 'dtae'") as caught:
+        read(f"[{PLAIN}]", ReadOptions(date_field="dtae"))
+    assert "date" in caught.value.fields

@@ -12,7 +12,7 @@ import pytest
 
 from freshness import Exponential, writing
 from freshness.errors import FreshnessError
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 from tests.reading.support import NOW, RESPONSES, reading, results
 from tests.reading.test_tables import CELLS, TABLES, workbook
 
@@ -188,9 +188,9 @@ def test_mangled_input_gives_results_or_our_own_error(seed):
     samples += [text.encode() for text in TABLES.values()] + [workbook(hits=CELLS)]
     outcomes = set()
     for _ in range(600):
-        source = Source("", mangled(rng, rng.choice(samples)))
+        source = mangled(rng, rng.choice(samples))
         try:
-            found = read([source], ReadOptions(now=NOW, score_kind="l2", encoding="latin-1"))
+            found = read(source, ReadOptions(now=NOW, score_kind="l2", encoding="latin-1"))
         except FreshnessError:
             outcomes.add("refused")
         else:

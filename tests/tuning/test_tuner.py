@@ -9,7 +9,7 @@ from freshness import Decay, Exponential, FreshnessError, NoDecay
 from freshness.decay import MODELS
 from freshness.insight import winners
 from freshness.parameters import HALF_LIFE
-from freshness.reading import ReadOptions, Source, read
+from freshness.reading import ReadOptions, read
 from freshness.tuning import evaluate, results_from, search, synthetic_example, tune
 from freshness.tuning.candidates import candidates
 from freshness.tuning.steps import BLOCK, finish
@@ -140,7 +140,7 @@ def test_one_huge_query_is_searched_in_small_steps(metric, monkeypatch):
 def test_the_synthetic_example_shows_decay_helping():
     text = synthetic_example()
     assert text == synthetic_example() != synthetic_example(seed=1)
-    results = read([Source("example.csv", text)], ReadOptions()).results
+    results = read(text, ReadOptions()).results
     assert all(query.startswith("synthetic") for query in results.queries)
     report = tune(results)
     assert report == tune(results)

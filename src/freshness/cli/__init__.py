@@ -36,6 +36,10 @@ class Commands(click.Group):
             elif error.option:
                 lines[0] += f" (see {flag})"
             raise Refusal(printable("\n".join(lines))) from None
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):  # as after `| head`, which click ends quietly
+                raise
+            raise click.ClickException(error.strerror or str(error)) from None
 
 
 @click.group(cls=Commands, invoke_without_command=True)

@@ -8,7 +8,7 @@ import click
 
 from freshness.cli.setting import F
 from freshness.cli.terminal import tell
-from freshness.reading import COMMAND_LIMITS, READ_OPTIONS, Reading, ReadOptions, Source, read
+from freshness.reading import COMMAND_LIMITS, READ_OPTIONS, Reading, ReadOptions, read
 
 
 def input_options(command: F) -> F:
@@ -23,7 +23,7 @@ def input_options(command: F) -> F:
 def read_input(options: dict[str, Any]) -> Reading:
     """Read FILE, and say on standard error how it was read."""
     given = ReadOptions(**{option.name: options[option.name] for option in READ_OPTIONS})
-    reading = read([Source("input", _load(options["file"]))], given)
+    reading = read(_load(options["file"]), given)
     rows, queries = len(reading.results.ids), len(reading.results.queries)
     count = f"{rows:,} row{'s' * (rows > 1)}" + f" in {queries:,} queries" * (queries > 1)
     used = (

@@ -84,10 +84,10 @@ def _piece(part: Part, known: Piece | None, before: list[Piece]) -> Piece:
     elif part.blank:
         reading = None
     else:
-        from freshness.reading import PAGE_LIMITS, ReadOptions, Source, read
+        from freshness.reading import PAGE_LIMITS, ReadOptions, read
 
         PAGE_LIMITS.check_size(len(part.content) + sum(len(one.part.content) for one in before))
-        reading = read([Source(part.name, part.content)], ReadOptions(**part.options), PAGE_LIMITS)
+        reading = read(part.content, ReadOptions(**part.options), PAGE_LIMITS)
         PAGE_LIMITS.check_rows(len(reading.results.ids) + sum(len(one.given.ids) for one in before))
     given = reading.results if reading else EXAMPLE
     return Piece(part, reading, given, edited(given, part.edits))

@@ -14,7 +14,7 @@ from freshness.reading.options import (
 from freshness.reading.reader import read
 from freshness.reading.report import DateRange, Reading
 from freshness.reading.sheet import Skipped
-from freshness.reading.sources import Source, decode
+from freshness.reading.sources import decode
 
 __all__ = [
     "COMMAND_LIMITS",
@@ -25,7 +25,6 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "Skipped",
-    "Source",
     "decode",
     "read",
 ]

@@ -28,7 +28,7 @@ _NOT_A_DATE = "is not a date such as 2026-01-31, 31 Jan 2026 or a whole epoch"
 
 
 class Meaning:
-    """Reads the cells. The score kind comes afterwards, since other sources bear on it."""
+    """Reads the cells that the roles point to."""
 
     def __init__(self, roles: Roles, now: float) -> None:
         self.roles, self.now = roles, now
@@ -141,7 +141,7 @@ class Meaning:
                 runs[first] = sorted(runs[first] + runs.pop(query), key=lambda run: run.start)
                 self.sheet.notices.append(f"The query {quoted(query)} is read as {quoted(first)}.")
 
-    def doubt(self) -> str:
+    def _doubt(self) -> str:
         """Why the scores may be distances, or "" if nothing suggests it."""
         sheet, name = self.sheet, self.roles.score
         rises = falls = False
@@ -154,9 +154,9 @@ class Meaning:
             return f"{quoted(name)} is named like a distance"
         return f"{quoted(name)} rises down the list, as a distance does" * (rises and not falls)
 
-    def reading(self, kind: str | None) -> Reading:
-        sheet, roles = self.sheet, self.roles
-        if not kind and (doubt := self.doubt()):
+    def reading(self) -> Reading:
+        sheet, roles, kind = self.sheet, self.roles, self.roles.options.score_kind
+        if not kind and (doubt := self._doubt()):
             choices = {name: each.label for name, each in SCORE_KINDS.items()}
             raise Question(f"{doubt}. Which kind of score is it?", "score_kind", choices)
         kind = kind or "similarity"

@@ -17,13 +17,10 @@ _OURS |= {"relevance", "query_time", "expected_doc"}
 
 
 class Roles:
-    """Each role is a field's name, or "" where the sheet has none for it.
+    """Each role is a field's name, or "" where the sheet has none for it."""
 
-    `everywhere` lists the fields of all sources: an option is meant for those that have its field.
-    """
-
-    def __init__(self, sheet: Sheet, options: ReadOptions, everywhere: Collection[str]) -> None:
-        self.sheet, self.options, self.everywhere = sheet, options, everywhere
+    def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
+        self.sheet, self.options = sheet, options
         self.filled = [
             name for name, cells in sheet.columns.items() if sheet.ours or sample(cells, 1)
         ]
@@ -57,9 +54,9 @@ class Roles:
     def _given(self, option: str) -> list[str] | None:
         """The fields that an option names; None if it is not given, and [] if it is `none`."""
         text = (getattr(self.options, option) or "").strip()
-        listed = [text] if _find(text, self.everywhere) else text.split(",")
+        listed = [text] if _find(text, self.sheet.columns) else text.split(",")
         wanted = list(filter(None, map(str.strip, listed)))
-        if absent := [name for name in wanted if not _find(name, self.everywhere)]:
+        if absent := [name for name in wanted if not _find(name, self.sheet.columns)]:
             if text.lower() == "none":
                 return []
             problem = f"No row has {' or '.join(map(quoted, absent))}"
@@ -238,7 +235,7 @@ class Roles:
         rule = EvergreenRule.parse(text)
         if name := _find(rule.field, self.sheet.columns):
             return rule._replace(field=name)
-        if _find(rule.field, self.everywhere) or text.lower() == "none":
+        if text.lower() == "none":
             return None
         raise self.error(f"No row has {quoted(rule.field)}", "evergreen")
 

@@ -1,7 +1,6 @@
 """From a file or a paste to a sheet: decode it, unwrap it and see which format it is."""
 
 import re
-from typing import NamedTuple
 
 from freshness.errors import FreshnessError, quoted
 from freshness.reading.options import Limits, ReadOptions
@@ -37,11 +36,6 @@ _LOSSY = (
 )
 
 
-class Source(NamedTuple):
-    name: str
-    data: bytes | str  # a file's bytes, or pasted text
-
-
 def decode(data: bytes, encoding: str | None = None) -> str:
     """A file's text, in the given encoding or else the one that chardet finds."""
     return _decoded(data, encoding)[0]
@@ -60,8 +54,7 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise FreshnessError(problem, "encoding") from None
 
 
-def to_sheet(source: Source, options: ReadOptions, limits: Limits) -> Sheet:
-    data = source.data
+def to_sheet(data: bytes | str, options: ReadOptions, limits: Limits) -> Sheet:
     if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
         from freshness.reading.workbook import read_workbook
 

@@ -8,7 +8,7 @@ from freshness.page.state import State
 from freshness.page.views.markup import bullets, button, select_field, shortened, text_field
 from freshness.scores import SCORE_KINDS
 
-HEADLINE = {"score_field": "score", "date_field": "date", "age_field": "age"}
+HEADLINE = {"score_field": "scores", "date_field": "dates", "age_field": "ages"}
 
 
 def sources(state: State) -> str:
@@ -61,7 +61,7 @@ def reading(state: State) -> str:
         headline = f"Read {len(results.ids):,} row{'s' * (len(results.ids) > 1)}"
         if len(results.queries) > 1:
             headline += f" in {len(results.queries):,} queries"
-        parts = [f"{word} from {used[name]}" for name, word in HEADLINE.items() if used[name]]
+        parts = [f"{word} from “{used[name]}”" for name, word in HEADLINE.items() if used[name]]
         parts[0] += f" ({used['score_kind']})"
         headline += f" as {read.format}: {', '.join(parts)}"
         notes = [*(f"Skipped {skipped}" for skipped in read.skipped), *read.notices]

@@ -21,10 +21,9 @@ def table_row(state: State, n: int, rank: int, move: int) -> str:
     age_text = "" if age is None else to_text(rounded(age, 4 if age > 999 else 3))
     factor, adjusted = _figures(state, n)
     style, signed = ("up", f"+{move}") if move > 0 else ("down", f"−{-move}") if move else ("", "0")
-    invalid = " data-invalid" * any(place[0] == row for place in state.drafts)
     return (
         f'<tr id="row-{row}" data-row="{row}" data-id="{escape(results.ids[row])}" '
-        f'data-adjusted="{ranking.adjusted[n]!r}"{invalid}><td>{rank}</td>'
+        f'data-adjusted="{ranking.adjusted[n]!r}"><td>{rank}</td>'
         + _cell(state, row, "title", f"Title of {name}", results.titles[row])
         + _cell(state, row, "age", f"Age of {name}", age_text)
         + _cell(state, row, "score", f"Similarity of {name}", number(results.scores[row]))

@@ -10,7 +10,7 @@ from freshness.page.state import State
 from freshness.page.views.markup import button, title
 
 TICKS = ("5min", "1h", "1d", "1mo", "1y", "10y")
-MOST_NAMED = 4
+MOST_NAMED = 3
 MOST_RIVALS = 500  # real results have about ten; thousands would stall the page
 CROWDED = f"Over {MOST_RIVALS} documents could come first, which is too many to chart."
 
