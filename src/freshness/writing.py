@@ -61,7 +61,8 @@ def _placed(rankings: Rankings, top: int | None) -> Iterator[list[list[Any]]]:
     columns: list[list[Any]] = [[] for _ in range(6)]
     for query, ranking in rankings.items():
         order = ranking.order[:top]
-        sources = ranking.hits, ranking.original_ranks, ranking.factors, ranking.adjusted
+        sources: list[Sequence[Any]] = [ranking.hits, ranking.original_ranks]
+        sources += ranking.factors, ranking.adjusted
         for start in range(0, len(order), _BLOCK):
             places = order[start : start + _BLOCK]
             pick = _picker(places)
