@@ -83,7 +83,9 @@ def _dragging(page: Page) -> Iterator[Row]:
 
     def memory() -> tuple[float, float]:
         page.wait_for_timeout(500)
-        objects = python(page, "import gc; assert gc.isenabled(); gc.collect(); len(gc.get_objects())")
+        objects = python(
+            page, "import gc; assert gc.isenabled(); gc.collect(); len(gc.get_objects())"
+        )
         cdp.send("HeapProfiler.collectGarbage")
         heap = cdp.send("Runtime.getHeapUsage")
         wasm = page.evaluate("async () => (await freshness.loadPyodide())._module.HEAPU8.length")

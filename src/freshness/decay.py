@@ -127,17 +127,16 @@ class Decay:
         if self.floor:
             logs = list(map(max, logs, repeat(math.log2(self.floor))))
         # Logarithms are negative, so each can stand in for its underflowed value in one sort.
-        by_factor = [
-            log if factors[row] < _TINY else factors[row]
-            for row, log in zip(rows, logs, strict=True)
-        ]
         by_value = [
             value if value >= _TINY or value < 0 or self.blend else _log(score) + log
             for value, score, log in zip(values, tied_scores, logs, strict=True)
         ]
-        by_sign = [value >= 0 for value in values]
+        keys: list[Column] = [[value >= 0 for value in values], by_value]
+        if len(set(by_value)) < len(rows):
+            pairs = zip([factors[row] for row in rows], logs, strict=True)
+            keys += tied_scores, [log if factor < _TINY else factor for factor, log in pairs]
         tied = list(range(len(rows)))
-        for key in by_factor, tied_scores, by_value, by_sign:  # stable sorts, weakest key first
+        for key in reversed(keys):  # stable sorts, the weakest key first
             tied.sort(key=key.__getitem__, reverse=True)
         for place, n in zip(places, tied, strict=True):
             order[place] = rows[n]

@@ -298,3 +298,9 @@ def test_another_kind_of_archive():
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("hits.csv", CLEAN)
     assert "not a readable xlsx" in str(refusal(file.getvalue()))
+
+
+def test_two_unnamed_columns_that_could_be_the_age_raise_a_question():
+    question = refusal("Guide, 0.91, 540, 60\nNews, 0.83, 14, 60")
+    assert (question.option, list(question.choices)) == ("age_field", ["column 3", "column 4"])
+    assert list(results("7, Guide, 540, 0.91\n3, News, 14, 0.83").ages) == [540, 14]

@@ -71,7 +71,7 @@ def _documents(state: State) -> str:
     documents, labels = results.documents or results.ids, grades(state)
     if any(labels[q].keys() - take(documents, results.queries[q]) for q in labels):
         fields["qrels"] = write_qrels(labels)
-    return "&" + urlencode(fields, safe=",", quote_via=quote)
+    return "&" + urlencode(fields, safe=",", errors="replace", quote_via=quote)
 
 
 def open_fragment(state: State, fragment: str) -> None:

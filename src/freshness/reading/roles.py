@@ -142,6 +142,8 @@ class Roles:
             found = list(filter(names.age_unit, found))
         if not found and not self.date_ranks:
             found = [name for name in reversed(self._numeric) if name != self.score]
+            if len(rivals := [name for name in found if name != self.unnamed[0]]) > 1:
+                raise self._ask("the age", "age_field", reversed(rivals))  # the first may be an id
             return self._unnamed_age(found[0]) if found else ""
         return min(found, key=lambda name: name != "age_days", default="")
 

@@ -29,8 +29,8 @@ def sources(state: State) -> str:
         parts.append(f'<div class="bar">{add}{button("clear", "Clear")}</div>')
     if state.unsaved:
         parts.append(
-            '<p id="unsaved" class="error">This data is too large for the browser to keep, or it '
-            "keeps nothing: a reload will lose it.</p>"
+            '<p id="unsaved" class="error">This data is too large for the browser to keep, or its '
+            "storage is turned off: a reload will lose it.</p>"
         )
     return "".join(parts)
 
