@@ -38,4 +38,5 @@ class FreshnessPostprocessor(BaseNodePostprocessor):
         inner = [hit.node for hit in nodes]
         ranking = rank(self, [hit.score for hit in nodes], [node.metadata for node in inner])
         adjusted, best = ranking.adjusted, ranking.order[: self.top_n]
-        return _NODES.validate_python({"node": inner[row], "score": adjusted[row]} for row in best)
+        rescored = [{"node": inner[row], "score": adjusted[row]} for row in best]
+        return _NODES.validate_python(rescored)
