@@ -11,6 +11,8 @@ from freshness.errors import FreshnessError, quoted
 
 Moment = datetime | date | str | float
 
+TICKS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
+
 _EPOCH = datetime(1970, 1, 1)
 # What stores write for "no date": zero, and the year-1 zero time of Go and .NET.
 _PLACEHOLDERS = frozenset({0.0, (datetime.min - _EPOCH).total_seconds()})

@@ -20,6 +20,7 @@ SCORE_KINDS = {
     "l2": ScoreKind("L2 of unit vectors: 1 − d²/2", lambda d: 1 - d * d / 2),
     "negated": ScoreKind("Negated inner product: −d", lambda d: -d),
 }
+KIND_LABELS = {name: kind.label for name, kind in SCORE_KINDS.items()}
 
 
 def to_similarities(values: Sequence[Any], kind: str = "similarity") -> list[float]:

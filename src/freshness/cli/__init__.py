@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from freshness.cli.terminal import printable
+from freshness.cli.terminal import flag, printable
 from freshness.errors import FreshnessError, Question
 
 COMMANDS = ("serve", "site", "rerank", "evaluate", "tune", "export")
@@ -29,12 +29,14 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except FreshnessError as error:
             lines = [str(error)]
-            flag = f"--{(error.option or '').replace('_', '-')}"
+            option = flag(error.option or "")
             if isinstance(error, Question):
-                lines.append(f"Say which with {flag}:")
-                lines += [f"  {flag} {value:<18}{label}" for value, label in error.choices.items()]
+                lines.append(f"Say which with {option}:")
+                lines += [
+                    f"  {option} {value:<18}{label}" for value, label in error.choices.items()
+                ]
             elif error.option:
-                lines[0] += f" (see {flag})"
+                lines[0] += f" (see {option})"
             raise Refusal(printable("\n".join(lines))) from None
         except OSError as error:
             if isinstance(error, BrokenPipeError):  # as after `| head`, which click ends quietly

@@ -8,7 +8,7 @@ import click
 
 from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import F, decay_from, setting_options
-from freshness.cli.terminal import tell
+from freshness.cli.terminal import flag, tell
 from freshness.errors import FreshnessError
 from freshness.export import EXPORT_OPTIONS, TARGETS, ExportOptions, export
 from freshness.reading import READ_OPTIONS
@@ -30,7 +30,7 @@ def _export_options(command: F) -> F:
     for name, _, help, choices in reversed(EXPORT_OPTIONS):
         if name not in _READ:
             kind = click.Choice(list(choices)) if choices else None
-            command = click.option("--" + name.replace("_", "-"), type=kind, help=help)(command)
+            command = click.option(flag(name), type=kind, help=help)(command)
     return command
 
 

@@ -7,16 +7,15 @@ from typing import Any, BinaryIO
 import click
 
 from freshness.cli.setting import F
-from freshness.cli.terminal import tell
+from freshness.cli.terminal import flag, tell
 from freshness.reading import COMMAND_LIMITS, READ_OPTIONS, Reading, ReadOptions, read
 
 
 def input_options(command: F) -> F:
     """Add FILE and an option for each part of how it is read."""
     for option in reversed(READ_OPTIONS):
-        flag = "--" + option.name.replace("_", "-")
         metavar = "FIELD" if option.name.endswith("_field") else "VALUE"
-        command = click.option(flag, metavar=metavar, help=option.help)(command)
+        command = click.option(flag(option.name), metavar=metavar, help=option.help)(command)
     return click.argument("file", type=click.File("rb"))(command)
 
 

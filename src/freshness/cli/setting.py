@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
+from freshness.cli.terminal import flag
 from freshness.decay import MODELS, Decay
 from freshness.parameters import PARAMETERS
 
@@ -14,10 +15,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 def setting_options(command: F) -> F:
     """Add --model and an option for each parameter."""
     for parameter in reversed(PARAMETERS.values()):
-        flag = "--" + parameter.name.replace("_", "-")
         default = "" if parameter.default is None else parameter.show(parameter.default)
         note = f"  [default: {default}]" if default else ""
-        command = click.option(flag, metavar="VALUE", help=parameter.help + note)(command)
+        add = click.option(flag(parameter.name), metavar="VALUE", help=parameter.help + note)
+        command = add(command)
     choice = click.Choice(list(MODELS))
     return click.option("--model", type=choice, help="The curve.  [default: exponential]")(command)
 

@@ -15,5 +15,10 @@ def printable(text: str) -> str:
     return _LIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def flag(name: str) -> str:
+    """How the command line spells an option or a parameter."""
+    return "--" + name.replace("_", "-")
+
+
 def tell(message: str) -> None:
     click.echo(printable(message), err=True)

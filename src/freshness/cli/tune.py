@@ -13,7 +13,7 @@ from freshness.cli.labels import (
     read_labelled,
 )
 from freshness.cli.setting import decay_from, given_setting
-from freshness.cli.terminal import printable, tell
+from freshness.cli.terminal import flag, printable, tell
 from freshness.decay import Decay, NoDecay
 from freshness.results import Results
 from freshness.tuning import Report, search
@@ -76,4 +76,4 @@ def _print(report: Report, results: Results) -> None:
             name = " ".join(results.query_texts.get(query, query).split())
             click.echo(printable(f"  {before:.3f} -> {after:.3f}  {name:.70}"))
     pairs = report.setting.to_dict().items()
-    click.echo("\nOptions: " + " ".join(f"--{name.replace('_', '-')} {v}" for name, v in pairs))
+    click.echo("\nOptions: " + " ".join(f"{flag(name)} {v}" for name, v in pairs))

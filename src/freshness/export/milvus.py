@@ -3,9 +3,9 @@
 import re
 from textwrap import indent
 
+from freshness.dates import TICKS
 from freshness.export import formula
 from freshness.export.library import about, reranked
-from freshness.export.options import TICKS
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
 

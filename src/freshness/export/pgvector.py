@@ -1,10 +1,9 @@
 """PostgreSQL with pgvector: the nearest rows by index in an inner query, re-sorted outside it."""
 
-from freshness.dates import to_iso
+from freshness.dates import TICKS, to_iso
 from freshness.export import formula
 from freshness.export.formula import YEAR_ONE_SECONDS
 from freshness.export.library import about, reranked
-from freshness.export.options import TICKS
 from freshness.export.plan import Plan, Snippet, Target
 from freshness.export.source import source
 from freshness.fields import FALSE_WORDS, EvergreenRule

@@ -11,12 +11,13 @@ from freshness.errors import FreshnessError, quoted
 from freshness.page.data import Data, Part
 from freshness.page.labels import grade_of, grades
 from freshness.page.state import OPENING_FORM, VIEWS, State
-from freshness.page.tuner import Tuner
+from freshness.page.tuner import USUAL_METRIC
 from freshness.parameters import PARAMETERS
 from freshness.results import take
 
 VERSION = "1"
 LONGEST = 500_000  # characters; Firefox takes addresses of up to about a million
+TOO_MANY = "These documents are too many for a link. Share them as a CSV file."
 THEMES = {"auto": "Reader’s choice", "light": "Light", "dark": "Dark"}
 
 
@@ -30,7 +31,7 @@ def to_fragment(state: State, documents: bool = False, embed: bool = False) -> s
         view = {"view": state.view, "target": state.target}
         view |= {"metric": state.tuner.metric, "tune.model": state.tuner.model}
         view |= {f"export.{name}": text for name, text in state.export_options.items()}
-        usual = {"view": VIEWS[0], "target": "python", "metric": Tuner().metric}
+        usual = {"view": VIEWS[0], "target": "python", "metric": USUAL_METRIC}
         fields |= {name: text for name, text in view.items() if text != usual.get(name, "")}
     fragment = urlencode(fields, quote_via=quote)
     if documents and state.data != Data():
@@ -38,7 +39,7 @@ def to_fragment(state: State, documents: bool = False, embed: bool = False) -> s
         fragment += f"&query={quote(state.query, safe='')}" * bool(state.query)
         fragment += state.memo("shared", key, lambda: _documents(state))
     if len(fragment) > LONGEST:
-        raise FreshnessError("These documents are too many for a link. Share them as a CSV file.")
+        raise FreshnessError(TOO_MANY)
     return fragment
 
 
@@ -49,7 +50,7 @@ def _documents(state: State) -> str:
 
     results = state.results
     if len(results.ids) > LONGEST // 20:
-        return " " * (LONGEST + 1)
+        raise FreshnessError(TOO_MANY)
     header = "query_id query id doc_id title score age_days evergreen relevance".split()  # noqa: SIM905
     rows = [
         (
@@ -103,5 +104,5 @@ def open_fragment(state: State, fragment: str) -> None:
     state.view = fields["view"] if fields.get("view") in VIEWS else VIEWS[0]
     state.target = fields.get("target", "python")
     state.export_options = under("export.")
-    state.tuner.metric = fields.get("metric", Tuner().metric)
+    state.tuner.metric = fields.get("metric", USUAL_METRIC)
     state.tuner.model = fields.get("tune.model", "")

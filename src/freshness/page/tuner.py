@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from freshness.page.state import State
     from freshness.tuning import Report
 
+USUAL_METRIC = "nDCG@10"
+
 
 class Tuner:
     def __init__(self) -> None:
-        self.metric, self.model = "nDCG@10", ""
+        self.metric, self.model = USUAL_METRIC, ""
         self.steps: Generator[float, None, Report] | None = None  # while a search runs
         self.progress = 0.0
         self.report: Report | None = None

@@ -8,17 +8,17 @@ from itertools import chain, groupby, pairwise
 from typing import Any, cast
 from unicodedata import normalize
 
-from freshness.dates import to_iso
+from freshness.dates import TICKS, to_iso
 from freshness.durations import DAY
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import names
 from freshness.reading.cells import Numbers, each, is_blank, sample, texts
-from freshness.reading.moments import TICKS, Calendar, Moments
+from freshness.reading.moments import Calendar, Moments
 from freshness.reading.report import DateRange, Reading
 from freshness.reading.roles import Roles
 from freshness.reading.sheet import Skipped
 from freshness.results import DateField, Layout, Results, Storage, take
-from freshness.scores import SCORE_KINDS, to_similarities
+from freshness.scores import KIND_LABELS, to_similarities
 
 _COMPUTED = ("rank", "original_rank", "factor", "adjusted")
 _VECTOR = re.compile(r"[\[{]\s*(?:-?\d\.[\de+-]++[,\s]++){15}")
@@ -157,8 +157,7 @@ class Meaning:
     def reading(self) -> Reading:
         sheet, roles, kind = self.sheet, self.roles, self.roles.options.score_kind
         if not kind and (doubt := self._doubt()):
-            choices = {name: each.label for name, each in SCORE_KINDS.items()}
-            raise Question(f"{doubt}. Which kind of score is it?", "score_kind", choices)
+            raise Question(f"{doubt}. Which kind of score is it?", "score_kind", KIND_LABELS)
         kind = kind or "similarity"
         ids = self._texts(roles.id) if roles.id else [""] * len(self.values)
         if "" in ids:

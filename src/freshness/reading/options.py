@@ -1,51 +1,42 @@
 """What the user can say about how to read their input, and how much of it we take."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from freshness.errors import FreshnessError
-from freshness.scores import SCORE_KINDS
+from freshness.options import declared, option
+from freshness.scores import KIND_LABELS
 
 MAX_DEPTH = 100
 MAX_FIELDS = 10_000
 TOO_DEEP = f"The input is nested more than {MAX_DEPTH} levels deep, which is over the limit"
 
 
-def _option(label: str, help: str) -> Any:
-    return field(default=None, metadata={"label": label, "help": help})
-
-
 @dataclass(frozen=True)
 class ReadOptions:
     """Whatever is left blank is worked out from the input."""
 
-    score_field: str | None = _option("Score", "The field that holds the score.")
-    score_kind: str | None = _option("Score kind", f"One of {', '.join(SCORE_KINDS)}.")
-    date_field: str | None = _option("Date", "Fields, with commas; a row takes the first it has.")
-    age_field: str | None = _option("Age", "The field that holds an age, in place of a date.")
-    query_field: str | None = _option("Query", "The field that tells queries apart, or none.")
-    doc_field: str | None = _option("Document", "The field naming a chunk's document, or none.")
-    id_field: str | None = _option("Id", "The field that identifies a hit, or none.")
-    title_field: str | None = _option("Title", "The field to show for a hit, or none.")
-    date_format: str | None = _option(
+    score_field: str | None = option("Score", "The field that holds the score.")
+    score_kind: str | None = option("Score kind", f"One of {', '.join(KIND_LABELS)}.", KIND_LABELS)
+    date_field: str | None = option("Date", "Fields, with commas; a row takes the first it has.")
+    age_field: str | None = option("Age", "The field that holds an age, in place of a date.")
+    query_field: str | None = option("Query", "The field that tells queries apart, or none.")
+    doc_field: str | None = option("Document", "The field naming a chunk's document, or none.")
+    id_field: str | None = option("Id", "The field that identifies a hit, or none.")
+    title_field: str | None = option("Title", "The field to show for a hit, or none.")
+    date_format: str | None = option(
         "Date format", "day-first, month-first, serial, seconds, milliseconds, or like %d.%m.%Y."
     )
-    decimal: str | None = _option("Decimal mark", "point or comma.")
-    sheet: str | None = _option("Sheet", "The sheet of a workbook that holds the results.")
-    encoding: str | None = _option("Encoding", "The file's encoding, such as cp1252.")
-    now: str | None = _option("Reference time", "When ages count from, if a row has no query_time.")
-    evergreen: str | None = _option(
+    decimal: str | None = option("Decimal mark", "point or comma.")
+    sheet: str | None = option("Sheet", "The sheet of a workbook that holds the results.")
+    encoding: str | None = option("Encoding", "The file's encoding, such as cp1252.")
+    now: str | None = option("Reference time", "When ages count from, if a row has no query_time.")
+    evergreen: str | None = option(
         "Evergreen", "Rows that never decay: a field such as pinned, or doc_type=faq,policy."
     )
 
 
-class ReadOption(NamedTuple):
-    name: str
-    label: str
-    help: str
-
-
-READ_OPTIONS = tuple(ReadOption(each.name, **each.metadata) for each in fields(ReadOptions))
+READ_OPTIONS = declared(ReadOptions)
 
 
 class Limits(NamedTuple):

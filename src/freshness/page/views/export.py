@@ -4,7 +4,7 @@ from html import escape
 
 from freshness.errors import FreshnessError
 from freshness.page.state import State
-from freshness.page.views.markup import copyable, radios, select_field, stale_badge, text_field
+from freshness.page.views.markup import copyable, option_field, radios, stale_badge
 
 
 def export(state: State) -> str:
@@ -41,16 +41,11 @@ def export(state: State) -> str:
 
 
 def _options(typed: dict[str, str], used: dict[str, str], error: FreshnessError | None) -> str:
-    """A field left blank shows the value in effect."""
     from freshness.export import EXPORT_OPTIONS
 
     fields = []
-    for name, label, hint, choices in EXPORT_OPTIONS:
-        value, usual = typed.get(name, ""), used.get(name, "")
-        message = str(error) if error and error.option == name else ""
-        if choices:
-            listed = {"": "As pasted" if value else choices.get(usual, "Choose…"), **choices}
-            fields.append(select_field(f"export.{name}", label, listed, value, hint, message))
-        else:
-            fields.append(text_field(f"export.{name}", label, value, hint, message, usual))
+    for option in EXPORT_OPTIONS:
+        value, usual = typed.get(option.name, ""), used.get(option.name, "")
+        message = str(error) if error and error.option == option.name else ""
+        fields.append(option_field("export", option, value, usual, message))
     return f'<div class="fields">{"".join(fields)}</div>'

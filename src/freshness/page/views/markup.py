@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
+from freshness.options import Option
 from freshness.page.state import State
 
 
@@ -80,6 +81,17 @@ def select_field(
 ) -> str:
     control = f'<select autocomplete="off">{options(choices, chosen)}</select>'
     return _field(name, label, control, hint, error)
+
+
+def option_field(
+    action: str, option: Option, value: str, usual: str, error: str, among: str = ""
+) -> str:
+    """A field for a declared option. Left blank, it shows `usual`, the value in effect."""
+    name, label, hint, choices = option
+    if not choices:
+        return text_field(f"{action}.{name}", label, value, hint, error, usual, among)
+    blank = "As found" if value else choices.get(usual, "Choose…")
+    return select_field(f"{action}.{name}", label, {"": blank, **choices}, value, hint, error)
 
 
 def radios(name: str, legend: str, choices: Mapping[str, str], chosen: str, hint: str = "") -> str:

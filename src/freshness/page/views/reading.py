@@ -5,8 +5,7 @@ from html import escape
 from freshness.errors import Question
 from freshness.page.data import Data
 from freshness.page.state import State
-from freshness.page.views.markup import bullets, button, select_field, shortened, text_field
-from freshness.scores import SCORE_KINDS
+from freshness.page.views.markup import bullets, button, option_field, shortened
 
 HEADLINE = {"score_field": "scores", "date_field": "dates", "age_field": "ages"}
 
@@ -83,21 +82,14 @@ def _options(state: State) -> str:
 
     problem, read = state.problem, state.reading
     names = read.fields if read else problem.fields if problem else []
-    fields = []
-    for name, label, hint in READ_OPTIONS:
-        value, usual = (
-            state.data.parts[state.part].options.get(name, ""),
-            read.used[name] if read else "",
-        )
+    typed, fields = state.data.parts[state.part].options, []
+    for option in READ_OPTIONS:
+        name = option.name
         at_fault = problem and problem.option == name and not isinstance(problem, Question)
         error = shortened(str(problem), 200) if at_fault else ""
-        if name == "score_kind":
-            kinds = {"": f"As found{usual and f': {usual}'}" if not value else "As found"}
-            kinds |= {kind: about.label for kind, about in SCORE_KINDS.items()}
-            fields.append(select_field(f"read.{name}", label, kinds, value, error=error))
-        else:
-            among = "field-names" if name.endswith("_field") or name == "evergreen" else ""
-            fields.append(text_field(f"read.{name}", label, value, hint, error, usual, among))
+        among = "field-names" if name.endswith("_field") or name == "evergreen" else ""
+        usual = read.used[name] if read else ""
+        fields.append(option_field("read", option, typed.get(name, ""), usual, error, among))
     suggestions = "".join(f'<option value="{escape(name)}"></option>' for name in names[:300])
     return (
         f'<div class="fields">{"".join(fields)}</div>'
