@@ -218,3 +218,12 @@ def test_exporting_needs_only_the_standard_library():
         "print({n.split('.')[0] for n in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{'freshness'}\n"
+
+
+@pytest.mark.parametrize(
+    "rows", ["Old,2y,0.9\nNew,1d,0.8", "Old,2024-01-01,0.9\nNew,2026-01-01,0.8"]
+)
+def test_rows_with_no_header_lend_no_field_names(rows):
+    done = export("python", Exponential("60d"), results=read(rows).results)
+    assert 'score="score", date="created_at"' in done.text
+    assert "taken to be created_at" in done.notes[0]

@@ -106,3 +106,10 @@ def test_an_age_can_be_typed_as_a_date():
     act(state, "read.now", "2026-01-01")
     act(state, "cell.age", "2025-11-02", 0)
     assert ranked(state) == {"A": 0.4}
+
+
+def test_a_typed_date_counts_from_its_rows_query_time():
+    state = opened()
+    act(state, "paste", "id,score,date,query_time\nA,0.8,2020-01-01,2026-01-01")
+    act(state, "cell.age", "2025-11-02", 0)
+    assert ranked(state) == {"A": 0.4}

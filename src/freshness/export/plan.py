@@ -103,12 +103,11 @@ def make_plan(
     now = reference_time(given["now"]) if "now" in given else None
     if now is not None:
         notes.append("The time is pinned, so hits will not age. Leave that out in production.")
-    score = "score" if layout.score.startswith("column ") else layout.score  # rows with no header
     return Plan(
         target=target,
         decay=decay,
         preview=preview,
-        score=target.score or given.get("score_field", score),
+        score=target.score or given.get("score_field", layout.score),
         dates=dates,
         evergreen=evergreen,
         score_kind=kind,

@@ -184,11 +184,13 @@ def _edit(state: State, what: str, row: int, value: object = None) -> None:
     state.change_data(state.data.with_part(place, replace(part, edits=edits)))
 
 
-def _age(text: str, state: State) -> float | None:
+def _age(text: str, state: State, row: int) -> float | None:
     if text[4:5] != "-":
         return to_days(text) if text else None
-    date, now = to_epoch(text), state.reading and state.reading.used["now"]
-    return date and (reference_time(now or None) - date) / DAY
+    date, reading = to_epoch(text), state.reading
+    first_row = state.loaded.homes[state.query].first_row
+    now = reading.counts_from(row - first_row) if reading else reference_time(None)
+    return date and (now - date) / DAY
 
 
 def _score(text: str) -> float:
@@ -206,7 +208,7 @@ def cell(state: State, event: Event) -> None:
     readers: dict[str, Callable[[str], object]] = {
         "title": str,
         "score": _score,
-        "age": lambda text: _age(text, state),
+        "age": lambda text: _age(text, state, event.row),
         "grade": lambda text: int(text) if text else None,
     }
     revert(state, event)

@@ -73,6 +73,10 @@ class Meaning:
             for date, asked in zip(dates, self.moments(self.roles.query_time).epochs, strict=True)
         ]
 
+    def counts_from(self, row: int) -> float:
+        asked = self.moments(self.roles.query_time).epochs if self.roles.query_time else []
+        return (asked[row] if row < len(asked) else None) or self.now
+
     def _grades(self) -> list[int | None] | None:
         """A `label` may be a category and a `relevance` a second score: those are not grades."""
         name = self.roles.grade
@@ -168,6 +172,9 @@ class Meaning:
         formats = {name: self._formats(name) for name in roles.dates}
         dates = tuple(DateField(name, _storage(found)) for name, found in formats.items())
         rule = str(roles.evergreen or "")
+        layout = Layout(roles.score, kind, dates, rule or None)
+        if not sheet.response and roles.score in roles.unnamed:
+            layout = Layout(score_kind=kind)  # a column's number names no field in anyone's index
         results = Results(
             ids=ids,
             titles=self._texts(roles.title) if roles.title else ids,
@@ -180,7 +187,7 @@ class Meaning:
             expected=self._expected(),
             query_texts=self._query_texts(),
             extra=self._extra(),
-            layout=Layout(roles.score, kind, dates, rule or None),
+            layout=layout,
         )
         used = {
             "score_field": roles.score,
@@ -204,7 +211,17 @@ class Meaning:
         paths = list(dict.fromkeys([*roles.dates, *roles.date_ranks]))
         paths = [path for path in paths if path != roles.query_time]
         fields = list(sheet.columns)
-        return Reading(results, sheet.format, used, fields, skipped, notices, paths, self.measure)
+        return Reading(
+            results,
+            sheet.format,
+            used,
+            fields,
+            skipped,
+            notices,
+            paths,
+            self.measure,
+            self.counts_from,
+        )
 
     def _formats(self, name: str) -> set[str]:
         with suppress(Question):  # about a field that no row had to fall back on

@@ -33,6 +33,7 @@ class Reading:
     notices: list[str]
     date_paths: list[str]  # the fields of `date_fields`, known without reading them
     measure: Callable[[str], DateRange | None]
+    counts_from: Callable[[int], float]  # a row's reference time, in epoch seconds
 
     @cached_property
     def date_fields(self) -> list[DateRange]:
