@@ -12,7 +12,7 @@ from typing import Any
 
 from benchmarks.harness import Row, race
 from freshness import Exponential, rerank
-from freshness.dates import to_iso
+from freshness.values.dates import to_iso
 
 DECAY = Exponential("60d")
 HITS_A_TURN = 20_000  # a small input is ranked many times over, to be long enough to time

@@ -4,7 +4,6 @@
   const root = document.documentElement;
   const manifest = JSON.parse(document.getElementById("manifest").textContent);
   root.toggleAttribute("data-one-file", manifest.inline);
-  const early = []; // what the user did before Python was up, for Python to replay
 
   function fail(reason) {
     if (root.dataset.state !== "loading") return;
@@ -98,23 +97,7 @@
         }
         return running;
       });
-    const inert = document.createElement("template").content.ownerDocument;
-    const morph = (element, html, keyed) => {
-      const next = inert.createElement("div");
-      next.innerHTML = html;
-      runtime.morphdom(element, next, {
-        childrenOnly: true,
-        getNodeKey: (node) => (keyed && node.id) || undefined,
-        onBeforeElUpdated(old, fresh) {
-          if (fresh.hasAttribute("data-keep")) return false;
-          if (old.open) fresh.open = true; // what the user unfolded stays so
-          if (old.type === "text" && old.defaultValue === fresh.defaultValue) {
-            fresh.value = old.value; // and so does what they are halfway through typing
-          }
-          return !old.isEqualNode(fresh);
-        },
-      });
-    };
+    const morph = patcher(runtime.morphdom);
     Object.assign(freshness, { morph, version: runtime.version, loadPyodide: () => python });
     const { hooks } = await import(await pyscript);
     hooks.main.onReady.add(({ io }) => {
@@ -126,15 +109,6 @@
     await python;
   }
 
-  for (const type of ["input", "change", "click", "dragover", "drop"]) {
-    addEventListener(type, (event) => {
-      const files = event.dataTransfer?.types.includes("Files");
-      if (files) event.preventDefault(); // or the browser leaves the page for the file
-      if (root.dataset.state === "loading" && type !== "dragover") {
-        early.push({ type, target: event.target, files: [...(event.dataTransfer?.files ?? [])] });
-      }
-    });
-  }
   addEventListener("unhandledrejection", (event) => fail(event.reason));
 
   if (window.parent === window) {

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from freshness import FreshnessError
-from freshness.durations import to_days, to_text, to_words
+from freshness.values.durations import to_days, to_text, to_words
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,6 @@ def test_imports_point_inwards():
         package, text = path.relative_to(SOURCE).parts[0], path.read_text("utf-8")
         imported = set(re.findall(r"^ *(?:from|import) freshness\.(\w+)", text, re.M)) & PACKAGES
         if package != "__main__.py":
-            assert imported <= {package, *MAY_IMPORT.get(package, ())}, path
+            assert imported <= {package, "values", *MAY_IMPORT.get(package, ())}, path
         in_browser = re.search(r"^ *(from|import) (js|pyodide|pyscript)\b", text, re.M)
         assert not in_browser or path.parent.name == "browser", path

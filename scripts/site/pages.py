@@ -30,7 +30,7 @@ def write_pages(root: Path, site: Path, config: dict[str, Any], manifest: dict[s
         lambda link: f"<style>{static(link[1])}</style>",
         page,
     )
-    head, loader = static("head.js"), static("loader.js")
+    head, loader = static("head.js"), "{" + static("dom.js") + static("loader.js") + "}"
     import_map = json.dumps({"imports": {INTERPRETER: SHIM}})
 
     def carried(names: list[str]) -> str:

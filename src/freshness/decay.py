@@ -11,9 +11,9 @@ from itertools import compress, count, repeat
 from operator import eq, mul, or_
 from typing import Any, ClassVar, Self
 
-from freshness.durations import Duration, to_words
 from freshness.errors import FreshnessError, quoted
 from freshness.parameters import CUTOFF, HALF_LIFE, PARAMETERS, PENALTY, SHARED, Parameter
+from freshness.values.durations import Duration, to_words
 
 Column = Sequence[float]
 MODELS: dict[str, type["Decay"]] = {}

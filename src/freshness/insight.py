@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from freshness.decay import Decay
-from freshness.durations import UNIT_BY_NAME, to_words
 from freshness.errors import FreshnessError
 from freshness.ranking import Ranking
+from freshness.values.durations import UNIT_BY_NAME, to_words
 
 PRECISION = 1 + 2e-7  # the ratio to which a boundary is found
 NUDGE = 1 + 1e-5  # the step over which a slope is measured

@@ -12,8 +12,8 @@ from itertools import combinations, pairwise
 from typing import Any, Self
 
 from freshness.decay import Decay, Exponential, NoDecay
-from freshness.durations import rounded, to_words
 from freshness.ranking import Ranking
+from freshness.values.durations import rounded, to_words
 
 TOP = 20  # the rows that show whether a ranking is a date sort
 FAR = 0.4  # a match is far better than one that scores this share less

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from freshness.durations import to_days, to_text
 from freshness.errors import FreshnessError, quoted
+from freshness.values.durations import to_days, to_text
 
 UNDATED_RULES = ("oldest", "fresh", "error")
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
 
-from freshness.dates import Moment, is_missing, to_epoch, to_epochs
 from freshness.decay import Decay
-from freshness.durations import DAY, to_days
 from freshness.errors import FreshnessError, quoted
-from freshness.fields import EvergreenRule, Field, column, missing
-from freshness.scores import to_similarities
+from freshness.values.dates import Moment, is_missing, to_epoch, to_epochs
+from freshness.values.durations import DAY, to_days
+from freshness.values.fields import EvergreenRule, Field, column, missing
+from freshness.values.scores import to_similarities
 
 if TYPE_CHECKING:
     from freshness.notices import Notice

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from freshness import Exponential
-from freshness.scores import SCORE_KINDS
+from freshness.values.scores import SCORE_KINDS
 from tests.browser.support import (
     EXAMPLE,
     ROWS,

@@ -8,8 +8,8 @@ from itertools import combinations
 
 from freshness import Decay, rerank
 from freshness.export import ExportOptions, export
-from freshness.fields import EvergreenRule, column
 from freshness.results import DateField, Layout, Results
+from freshness.values.fields import EvergreenRule, column
 
 NOW = 1767225600  # 2026-01-01
 DAY = 86400

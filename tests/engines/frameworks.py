@@ -10,7 +10,7 @@ from llama_index.core import VectorStoreIndex
 from llama_index.core.embeddings import MockEmbedding
 from llama_index.core.schema import TextNode
 
-from freshness.scores import SCORE_KINDS
+from freshness.values.scores import SCORE_KINDS
 from tests.engines.cases import QUERY
 from tests.engines.engine import Engine
 

@@ -7,9 +7,9 @@ from importlib import import_module
 import pytest
 
 from freshness import Exponential, Gaussian, Linear, Step
-from freshness.dates import to_iso
 from freshness.export import ExportOptions, export
 from freshness.results import DateField, Layout, Results
+from freshness.values.dates import to_iso
 from tests.engines.cases import DAY, NOW, Case, check, draw, expected, exported
 
 DRAWS = 240

@@ -6,9 +6,9 @@ import pytest
 
 from freshness import Exponential
 from freshness.errors import FreshnessError, Question
-from freshness.fields import column
 from freshness.reading import ReadOptions, read
 from freshness.results import DateField, Layout, take
+from freshness.values.fields import column
 from tests.reading.support import RESPONSES, assert_example, reading, refusal, results
 
 KINDS = {

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Protocol
 
-from freshness.dates import Moment
 from freshness.decay import Decay
 from freshness.errors import FreshnessError
 from freshness.ranking import Ranking, rerank
+from freshness.values.dates import Moment
 
 
 class Adapter(Protocol):

@@ -8,8 +8,8 @@ from langchain_core.vectorstores import VectorStore
 from pydantic import Field, model_validator
 
 from freshness.adapters import rank
-from freshness.dates import Moment
 from freshness.decay import Decay
+from freshness.values.dates import Moment
 
 
 class FreshnessRetriever(BaseRetriever):

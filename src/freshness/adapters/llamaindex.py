@@ -7,8 +7,8 @@ from llama_index.core.schema import NodeWithScore, QueryBundle
 from pydantic import BeforeValidator, Field, PlainSerializer, TypeAdapter
 
 from freshness.adapters import rank
-from freshness.dates import Moment
 from freshness.decay import Decay
+from freshness.values.dates import Moment
 
 _NODES = TypeAdapter(list[NodeWithScore])  # builds a list faster than one call a node
 _Setting = Annotated[

@@ -11,9 +11,9 @@ from freshness import writing
 from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import decay_from, setting_options
 from freshness.cli.terminal import printable, tell
-from freshness.durations import to_words
 from freshness.errors import quoted
 from freshness.results import Results
+from freshness.values.durations import to_words
 
 _TABLE_ROWS = 1000
 

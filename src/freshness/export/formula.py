@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from freshness.decay import Decay, Exponential, Gaussian, Linear, NoDecay, Step
-from freshness.durations import DAY, to_days, to_text, to_words
 from freshness.export.plan import Inexact, Plan
+from freshness.values.durations import DAY, to_days, to_text, to_words
 
 
 class Curve(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from freshness.dates import to_iso
 from freshness.export.plan import WRAPPERS, Plan, Snippet, Target
 from freshness.export.source import Code, assign, call, program, source
+from freshness.values.dates import to_iso
 
 CHROMA = (
     'Chroma returns columns. Make hits of its response r first: hits = [{"id": i, "distance": d, '

@@ -3,11 +3,11 @@
 import re
 from textwrap import indent
 
-from freshness.dates import TICKS
 from freshness.export import formula
 from freshness.export.library import about, reranked
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
+from freshness.values.dates import TICKS
 
 NEEDS = "`client` (a MilvusClient) and `query_vector`"
 # The ranker decays on both sides of its origin. With the origin this far ahead, and an offset

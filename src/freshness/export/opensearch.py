@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from freshness.dates import TICKS, to_iso
 from freshness.decay import Linear
 from freshness.export import formula
 from freshness.export.formula import ALMOST_ZERO, EPOCH, YEAR_ONE, YEAR_ONE_SECONDS, seconds
 from freshness.export.library import about, reranked
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
-from freshness.fields import FALSE_WORDS
+from freshness.values.dates import TICKS, to_iso
+from freshness.values.fields import FALSE_WORDS
 
 Json = dict[str, Any]
 MAX_WINDOW = 10_000

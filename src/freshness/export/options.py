@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from freshness.dates import TICKS
 from freshness.options import declared, option
-from freshness.scores import KIND_LABELS
+from freshness.values.dates import TICKS
+from freshness.values.scores import KIND_LABELS
 
 STORAGES = {"iso": "ISO date"} | {unit: f"Epoch {unit}" for unit in TICKS}
 

@@ -1,13 +1,13 @@
 """PostgreSQL with pgvector: the nearest rows by index in an inner query, re-sorted outside it."""
 
-from freshness.dates import TICKS, to_iso
 from freshness.export import formula
 from freshness.export.formula import YEAR_ONE_SECONDS
 from freshness.export.library import about, reranked
 from freshness.export.plan import Plan, Snippet, Target
 from freshness.export.source import source
-from freshness.fields import FALSE_WORDS, EvergreenRule
 from freshness.results import DateField
+from freshness.values.dates import TICKS, to_iso
+from freshness.values.fields import FALSE_WORDS, EvergreenRule
 
 DEFAULT_EF_SEARCH, MAX_EF_SEARCH = 40, 1000
 MAX_HALVINGS = 900  # power() raises where it would underflow

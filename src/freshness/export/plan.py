@@ -8,10 +8,10 @@ from freshness.decay import Decay
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.export.options import EXPORT_OPTIONS, STORAGES, ExportOptions
 from freshness.export.preview import Preview, preview_of
-from freshness.fields import EvergreenRule
 from freshness.ranking import reference_time
 from freshness.results import DateField, Layout, Results, Storage
-from freshness.scores import SCORE_KINDS
+from freshness.values.fields import EvergreenRule
+from freshness.values.scores import SCORE_KINDS
 
 DEFAULT_DATE, DEFAULT_DEPTH, MAX_DEPTH = "created_at", 50, 1_000_000
 # What engines and frameworks wrap a document in, in a response.

@@ -8,14 +8,14 @@ import re
 import struct
 from typing import Any
 
-from freshness.dates import TICKS, to_iso
 from freshness.export import formula
 from freshness.export.formula import EPOCH, YEAR_ONE, YEAR_ONE_SECONDS, Term
 from freshness.export.library import about, reranked
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
-from freshness.fields import FALSE_WORDS, EvergreenRule
 from freshness.results import DateField
+from freshness.values.dates import TICKS, to_iso
+from freshness.values.fields import FALSE_WORDS, EvergreenRule
 
 NEEDS = "`client` (a QdrantClient) and `query_vector`"
 

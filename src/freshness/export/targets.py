@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from freshness.dates import to_iso
 from freshness.decay import Decay
 from freshness.errors import FreshnessError, quoted
 from freshness.export.library import HAYSTACK, LANGCHAIN, LLAMAINDEX, PYTHON
@@ -13,6 +12,7 @@ from freshness.export.pgvector import PGVECTOR
 from freshness.export.plan import Inexact, Plan, Target, make_plan
 from freshness.export.qdrant import QDRANT
 from freshness.results import Results
+from freshness.values.dates import to_iso
 
 TARGETS: dict[str, Target] = {
     "python": PYTHON,

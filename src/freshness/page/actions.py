@@ -5,9 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from freshness.dates import to_epoch
 from freshness.decay import MODELS
-from freshness.durations import DAY, to_days, to_text
 from freshness.errors import FreshnessError, quoted
 from freshness.page import scales
 from freshness.page.data import Data, Input, Part
@@ -15,6 +13,8 @@ from freshness.page.edits import Edit, row_key
 from freshness.page.labels import grades
 from freshness.page.state import PAGE_SIZE, State
 from freshness.ranking import Ranking, reference_time
+from freshness.values.dates import to_epoch
+from freshness.values.durations import DAY, to_days, to_text
 
 
 class Event(NamedTuple):

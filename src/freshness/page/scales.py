@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from freshness.durations import rounded, to_days
+from freshness.values.durations import rounded, to_days
 
 SHORTEST, LONGEST = to_days("1min"), to_days("100y")
 STOPS = 400

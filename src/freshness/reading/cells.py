@@ -8,10 +8,10 @@ from itertools import islice
 from typing import Any, TypeVar
 from unicodedata import normalize
 
-from freshness.durations import DAY, UNIT_BY_NAME, to_days
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import names
 from freshness.reading.sheet import Sheet
+from freshness.values.durations import DAY, UNIT_BY_NAME, to_days
 
 T = TypeVar("T")
 

@@ -8,8 +8,6 @@ from itertools import chain, groupby, pairwise
 from typing import Any, cast
 from unicodedata import normalize
 
-from freshness.dates import TICKS, to_iso
-from freshness.durations import DAY
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import names
 from freshness.reading.cells import Numbers, each, is_blank, sample, texts
@@ -18,7 +16,9 @@ from freshness.reading.report import DateRange, Reading
 from freshness.reading.roles import Roles
 from freshness.reading.sheet import Skipped
 from freshness.results import DateField, Layout, Results, Storage, take
-from freshness.scores import KIND_LABELS, to_similarities
+from freshness.values.dates import TICKS, to_iso
+from freshness.values.durations import DAY
+from freshness.values.scores import KIND_LABELS, to_similarities
 
 _COMPUTED = ("rank", "original_rank", "factor", "adjusted")
 _VECTOR = re.compile(r"[\[{]\s*(?:-?\d\.[\de+-]++[,\s]++){15}")

@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta, timezone
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from freshness.dates import TICKS, ticks_per_second, to_epoch, to_epochs
-from freshness.durations import DAY
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading.cells import Numbers, is_blank, sample
+from freshness.values.dates import TICKS, ticks_per_second, to_epoch, to_epochs
+from freshness.values.durations import DAY
 
 _UNITS = {ticks: name for name, ticks in TICKS.items()}
 _ORDERS = {"day-first": "Day first: 31/12/2025", "month-first": "Month first: 12/31/2025"}

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from freshness.durations import UNIT_BY_NAME, Unit
+from freshness.values.durations import UNIT_BY_NAME, Unit
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from freshness.errors import FreshnessError
 from freshness.options import declared, option
-from freshness.scores import KIND_LABELS
+from freshness.values.scores import KIND_LABELS
 
 MAX_DEPTH = 100
 MAX_FIELDS = 10_000

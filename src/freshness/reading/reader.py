@@ -1,6 +1,5 @@
 """`read`: a file or a paste, as results."""
 
-from freshness.dates import to_iso
 from freshness.errors import FreshnessError, quoted
 from freshness.ranking import reference_time
 from freshness.reading.meaning import Meaning
@@ -8,6 +7,7 @@ from freshness.reading.options import COMMAND_LIMITS, Limits, ReadOptions
 from freshness.reading.report import Reading
 from freshness.reading.roles import Roles
 from freshness.reading.sources import to_sheet
+from freshness.values.dates import to_iso
 
 _DEFAULTS = ReadOptions()
 

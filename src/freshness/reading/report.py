@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from freshness.durations import to_words
 from freshness.reading.sheet import Skipped
 from freshness.results import Results
+from freshness.values.durations import to_words
 
 
 class DateRange(NamedTuple):

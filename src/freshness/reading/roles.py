@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cached_property
 
 from freshness.errors import FreshnessError, Question, quoted
-from freshness.fields import EvergreenRule
 from freshness.reading import names
 from freshness.reading.cells import Numbers, is_number, sample
 from freshness.reading.moments import holds_dates
 from freshness.reading.options import ReadOptions
 from freshness.reading.sheet import Sheet
+from freshness.values.fields import EvergreenRule
 
 _OURS = {"query_id", "query", "id", "doc_id", "title", "score", "age_days", "evergreen"}
 _OURS |= {"relevance", "query_time", "expected_doc"}

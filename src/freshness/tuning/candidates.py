@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from freshness.decay import MODELS, Decay, NoDecay
-from freshness.durations import rounded
 from freshness.errors import FreshnessError, quoted
 from freshness.tuning.steps import Steps, blocks
+from freshness.values.durations import rounded
 
 SHARES = (0.5, 0.75, 0.9)  # floors, and values for a model's own shares such as step's penalty
 BLENDS = (0.03, 0.1, 0.3)

@@ -5,9 +5,9 @@ from typing import Any
 
 from freshness.decay import NoDecay
 from freshness.errors import FreshnessError
-from freshness.fields import Field, column, missing
 from freshness.ranking import rerank
 from freshness.results import Results
+from freshness.values.fields import Field, column, missing
 
 
 def results_from(

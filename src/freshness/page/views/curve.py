@@ -3,10 +3,10 @@
 import math
 
 from freshness.decay import MODELS, Decay
-from freshness.durations import natural_unit, to_words
 from freshness.page.state import State
 from freshness.page.views.chart import at, chart, line, marker, round_steps
 from freshness.page.views.markup import number, title
+from freshness.values.durations import natural_unit, to_words
 
 _EVEN = [n / 24 for n in range(25)]  # shares of the axis
 _NEAR = [

@@ -3,12 +3,12 @@
 import math
 from html import escape
 
-from freshness.durations import to_words
 from freshness.insight import why_never_first
 from freshness.page.scales import LONGEST, SHORTEST
 from freshness.page.state import State
 from freshness.page.views.markup import button, number, title
 from freshness.page.views.winners import CROWDED, middle, range_in_words, spans
+from freshness.values.durations import to_words
 
 
 def inspector(state: State) -> str:

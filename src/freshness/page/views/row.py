@@ -3,10 +3,10 @@
 import math
 from html import escape
 
-from freshness.durations import rounded, to_text
 from freshness.page.labels import grade_of
 from freshness.page.state import State
 from freshness.page.views.markup import button, number, options, title
+from freshness.values.durations import rounded, to_text
 
 HEADINGS = ("#", "Document", "Age", "Similarity", "Factor", "Adjusted", "Move")
 GRADES = {"": "Unjudged", "-1": "Outdated", "0": "0 Wrong", "1": "1 Right", "2": "2 Better"}

@@ -3,11 +3,11 @@
 from html import escape
 
 from freshness.decay import MODELS
-from freshness.durations import to_words
 from freshness.page import scales
 from freshness.page.state import State
 from freshness.page.views.markup import button, radios, select_field, text_field
 from freshness.parameters import SHARED, Parameter
+from freshness.values.durations import to_words
 
 
 def setting(state: State) -> str:

@@ -5,7 +5,6 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from freshness.decay import MODELS
-from freshness.durations import to_days, to_words
 from freshness.errors import FreshnessError
 from freshness.page.state import State
 from freshness.page.views.chart import at, chart, line, marker, round_steps
@@ -17,6 +16,7 @@ from freshness.page.views.markup import (
     stale_badge,
     text_field,
 )
+from freshness.values.durations import to_days, to_words
 
 if TYPE_CHECKING:
     from freshness.tuning import Change, Report

@@ -4,10 +4,10 @@ import math
 from html import escape
 
 from freshness import insight
-from freshness.durations import rounded, to_days, to_text, to_words
 from freshness.page.scales import LONGEST, SHORTEST, position
 from freshness.page.state import State
 from freshness.page.views.markup import button, title
+from freshness.values.durations import rounded, to_days, to_text, to_words
 
 TICKS = ("5min", "1h", "1d", "1mo", "1y", "10y")
 MOST_NAMED = 3
