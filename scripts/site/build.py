@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,16 @@ def build(site: Path = ROOT / "src" / "freshness" / "site", root: Path = ROOT) -
     with tempfile.TemporaryDirectory() as folder:
         stage = Path(folder)
         data_files = _stage(root, config.pop("files", {}), stage)
+        for module in config.pop("build")["leave_out"]:
+            path = stage.joinpath("app", *module.split("."))
+            shutil.rmtree(path) if path.is_dir() else path.with_suffix(".py").unlink()
+        # MarkupSafe publishes no pure wheel, so its Python comes from the one installed here.
+        markupsafe = distribution("markupsafe")
+        shutil.copytree(
+            str(markupsafe.locate_file("markupsafe")),
+            stage / "app" / "markupsafe",
+            ignore=lambda folder, names: [name for name in names if not name.endswith(".py")],
+        )
         ignored = shutil.ignore_patterns("*.dist-info", "bin", ".*")
         shutil.copytree(WHEELS, stage / "wheels", ignore=ignored)
         subprocess.run([node, Path(__file__).with_name("runtime.mjs"), stage], check=True)
@@ -52,7 +63,8 @@ def build(site: Path = ROOT / "src" / "freshness" / "site", root: Path = ROOT) -
         "files": list(data_files),
         "lock": {"info": lock["info"], "packages": {}},
     }
-    (site / "licences.txt").write_text(licence_notices(MODULES, WHEELS), "utf-8")
+    libraries = [markupsafe, *distributions(path=[str(WHEELS)])]
+    (site / "licences.txt").write_text(licence_notices(MODULES, libraries), "utf-8")
     shutil.copy(root / "static" / "embed.js", site)
     write_pages(root, site, config, manifest)
 

@@ -2,7 +2,7 @@
 
 import json
 import sysconfig
-from importlib.metadata import distributions
+from importlib.metadata import Distribution
 from pathlib import Path
 
 PYODIDE = """Pyodide is distributed here in executable form under the Mozilla Public License 2.0
@@ -13,7 +13,7 @@ CPYTHON = """Copyright (c) 2001 Python Software Foundation; All Rights Reserved.
 Licence, and notices of the libraries it includes: https://docs.python.org/3/license.html"""
 
 
-def licence_notices(modules: Path, wheels: Path) -> str:
+def licence_notices(modules: Path, wheels: list[Distribution]) -> str:
     notices = {"CPython": CPYTHON + _texts(Path(sysconfig.get_path("stdlib")))}
     waiting = ["pyodide", "morphdom", "@pyscript/core"]
     for name in waiting:
@@ -22,7 +22,7 @@ def licence_notices(modules: Path, wheels: Path) -> str:
         notices[title] = PYODIDE if name == "pyodide" else _texts(modules / name)
         if name != "pyodide":  # whose dependencies serve only Node
             waiting += [one for one in package.get("dependencies", ()) if one not in waiting]
-    for wheel in sorted(distributions(path=[str(wheels)]), key=lambda wheel: wheel.name):
+    for wheel in sorted(wheels, key=lambda wheel: wheel.name):
         folders = {Path(str(file.locate())).parent for file in wheel.files or ()}
         texts = "".join(_texts(folder) for folder in sorted(folders) if ".dist-info" in str(folder))
         notices[f"{wheel.name} {wheel.version}"] = texts

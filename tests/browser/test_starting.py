@@ -81,7 +81,8 @@ def test_editing_pyscript_toml_changes_the_page(tab, tmp_path):
     config = (ROOT / "pyscript.toml").read_text().replace('name = "Freshness"', 'name = "Mine"')
     (tmp_path / "pyscript.toml").write_text(config + '"extra.py" = ""\n"word.txt" = "data/"\n')
     probe = """
-import extra, pyscript
+import extra, markupsafe, pyscript
+assert markupsafe.escape("<") == "&lt;"
 pyscript.document.title = f"{pyscript.config['name']} {extra.HUE} {open('data/word.txt').read()}"
 raise RuntimeError("on purpose")
 """

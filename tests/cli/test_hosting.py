@@ -73,7 +73,7 @@ def test_a_wheel_built_from_a_git_url_works_without_node_or_the_checkout(tmp_pat
     subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, f"git+{ROOT.as_uri()}"], check=True)
     [wheel] = tmp_path.glob("*.whl")
     notices = zipfile.ZipFile(wheel).read("freshness/site/licences.txt").decode()
-    assert all(name in notices for name in ("pyodide", "@pyscript/core", "CPython", "chardet"))
+    assert all(name in notices for name in ("pyodide", "@pyscript/core", "CPython", "MarkupSafe"))
 
     venv.create(tmp_path / "env")
     scripts = tmp_path / "env" / "bin"
