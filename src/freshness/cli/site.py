@@ -12,7 +12,7 @@ from freshness.cli.hosting import write_site
 def command(folder: Path) -> None:
     """Write the page as a static site, to host, embed or open offline.
 
-    DIR gets index.html, its assets, and the one-file freshness.html.
+    DIR gets index.html, its assets, the one-file freshness.html, and the library's wheel.
     """
     write_site(folder)
     click.echo(f"Wrote the site. Host the folder, or open {folder / 'index.html'}")
