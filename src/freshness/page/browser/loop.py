@@ -1,6 +1,7 @@
 """Running Python from the browser's event loop: listeners, timers, tasks and late imports."""
 
 import asyncio
+import sys
 import traceback
 from collections.abc import Callable, Coroutine
 from functools import cache, partial
@@ -12,7 +13,7 @@ from pyodide.ffi import JsException, create_proxy
 from pyscript import window
 
 from freshness.errors import FreshnessError
-from freshness.page.browser.packs import NotLoaded, Packs
+from freshness.page.packs import DownloadFailed, NotLoaded, Packs
 
 Work = Callable[..., object]
 
@@ -21,6 +22,8 @@ class Loop:
     def __init__(self, report: Callable[[str], None]) -> None:
         self.report = report
         self.packs = Packs(PACK_OF, Path.home())
+        sys.meta_path.append(self.packs)
+        self.waiting: dict[str, list[Work]] = {}  # for each pack that is on its way
         self.timers: dict[Work, int] = {}
         self.tasks: set[asyncio.Future[None]] = set()
         # Each callback given to the DOM is made once, since every one holds memory for good.
@@ -31,10 +34,14 @@ class Loop:
         try:
             work(*arguments)
         except NotLoaded as missing:
-            self.spawn(self._load(missing.pack, partial(self.attempt, work, *arguments)))
+            if missing.pack not in self.waiting:
+                self.waiting[missing.pack] = []
+                self.spawn(self._load(missing.pack))
+            self.waiting[missing.pack].append(partial(work, *arguments))
+        except (FreshnessError, DownloadFailed) as error:
+            self.report(str(error))
         except Exception as error:
-            if not isinstance(error, FreshnessError):
-                traceback.print_exception(error)
+            traceback.print_exception(error)
             self.report(str(error))
 
     def later(self, work: Work, milliseconds: int) -> None:
@@ -47,12 +54,19 @@ class Loop:
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
 
-    async def _load(self, pack: str, then: Work) -> None:
+    async def _load(self, pack: str) -> None:
+        # Every library goes on to need the standard library's pack, so both are fetched at once.
+        names = [name for name in {pack, "stdlib"} if not self.packs.has(name)]
         try:
-            names = [name for name in {pack, "stdlib"} if not self.packs.has(name)]
-            for name, loading in [(name, window.freshness.bytes(name)) for name in names]:
-                self.packs.add(name, (await loading).to_bytes())
+            archives = await window.freshness.packs(*names)
         except JsException as error:
-            self.report(str(error))
+            with self.packs.failing(error.message):
+                self._resume(pack)
         else:
-            then()
+            for name, archive in zip(names, archives, strict=True):
+                self.packs.add(name, archive.to_bytes())
+            self._resume(pack)
+
+    def _resume(self, pack: str) -> None:
+        for work in self.waiting.pop(pack):
+            self.attempt(work)
