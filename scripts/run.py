@@ -57,7 +57,11 @@ def main(job: str = "", *arguments: str) -> None:
         sys.exit("Freshness needs Python 3.11 or later.")
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True)
-    built = install("package", ["--editable", "."], [ROOT / "pyproject.toml"])
+    import tomllib  # which an older Python lacks
+
+    project = ROOT / "pyproject.toml"
+    builders = tomllib.loads(project.read_text("utf-8"))["build-system"]["requires"]
+    built = install("package", ["--editable", ".", *builders], [project])
     if not built and job not in ("check", "servers"):
         python("-m", "scripts.site")
     if job != "serve":

@@ -1,72 +1,90 @@
-"""Writes the static site into the package, as git-ignored data."""
+"""Writes the static site into the package, as git-ignored data.
 
-import gzip
+The same source gives the same bytes, wherever and whenever it is built.
+"""
+
 import hashlib
 import json
 import shutil
 import subprocess
 import sys
-import tempfile
 import tomllib
 from importlib.metadata import distribution, distributions
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+
+import deflate
 
 from scripts.site.licences import licence_notices
-from scripts.site.pages import write_pages
+from scripts.site.pages import Template
+from scripts.site.stage import leave_out, stage_files, stage_installed
+from scripts.site.wheel import library_wheel
 
 ROOT = Path(__file__).resolve().parents[2]
 MODULES = ROOT / "node_modules"
 WHEELS = ROOT / "build" / "wheels"
+BEACON = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
+GZIP_LEVEL = 10  # of libdeflate's 12. It is 4% smaller than zlib's best, and higher gains nothing
 
 
 def build(site: Path = ROOT / "src" / "freshness" / "site", root: Path = ROOT) -> None:
-    """Build from the `index.html` and `pyscript.toml` in `root`."""
-    node, npm = shutil.which("node"), shutil.which("npm")
-    if not node or not npm:
-        sys.exit("Building the Freshness page needs Node.js 20 or later, with npm, on PATH.")
-    _install(
-        ROOT / "package.json",
-        MODULES,
-        [npm, "install", "--ignore-scripts", "--no-audit", "--no-fund"],
-    )
-    pins = ROOT / "requirements" / "page.txt"
-    pure = ["--only-binary=:all:", "--platform=any", "--implementation=py", "--no-compile"]
-    pip = [sys.executable, "-m", "pip", "install", "-qq", "--no-deps", *pure]
-    _install(pins, WHEELS, [*pip, "--target", str(WHEELS), "-r", str(pins)])
+    """Build from the source in `root`. A build that fails leaves the last one in place."""
+    files = _site_files(root)
+    shutil.rmtree(site, ignore_errors=True)
+    for name, data in files.items():
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_bytes(data)
 
+
+def _site_files(root: Path) -> dict[str, bytes]:
+    node = _install_tools()
     config = tomllib.loads((root / "pyscript.toml").read_text("utf-8"))
-    with tempfile.TemporaryDirectory() as folder:
+    markupsafe = distribution("markupsafe")  # which publishes no pure wheel for pip to fetch
+    with TemporaryDirectory() as folder:
         stage = Path(folder)
-        data_files = _stage(root, config.pop("files", {}), stage)
-        for module in config.pop("build")["leave_out"]:
-            path = stage.joinpath("app", *module.split("."))
-            shutil.rmtree(path) if path.is_dir() else path.with_suffix(".py").unlink()
-        # MarkupSafe publishes no pure wheel, so its Python comes from the one installed here.
-        markupsafe = distribution("markupsafe")
-        shutil.copytree(
-            str(markupsafe.locate_file("markupsafe")),
-            stage / "app" / "markupsafe",
-            ignore=lambda folder, names: [name for name in names if not name.endswith(".py")],
-        )
+        data_files = stage_files(root, config.pop("files", {}), stage / "app")
+        leave_out(config.pop("build")["leave_out"], stage / "app")
+        stage_installed(markupsafe, stage / "app")
         ignored = shutil.ignore_patterns("*.dist-info", "bin", ".*")
         shutil.copytree(WHEELS, stage / "wheels", ignore=ignored)
         subprocess.run([node, Path(__file__).with_name("runtime.mjs"), stage], check=True)
         assets = {path.name: path.read_bytes() for path in sorted((stage / "out").iterdir())}
     assets |= {"wasm": (MODULES / "pyodide" / "pyodide.asm.wasm").read_bytes(), **data_files}
 
-    shutil.rmtree(site, ignore_errors=True)
-    (site / "runtime").mkdir(parents=True)
+    # The suffix is not .gz, which hosts act upon.
+    paths = {name: _hashed(name, data, ".bin") for name, data in assets.items()}
+    gzipped = {name: _gzip(data) for name, data in assets.items()}
     lock = json.loads((MODULES / "pyodide" / "pyodide-lock.json").read_text("utf-8"))
-    manifest: dict[str, Any] = {
-        "assets": {name: _write_asset(site, name, data) for name, data in assets.items()},
-        "files": list(data_files),
-        "lock": {"info": lock["info"], "packages": {}},
+    manifest = {"files": list(data_files), "lock": {"info": lock["info"], "packages": {}}}
+    beacon = _hashed("beacon", BEACON, ".svg")
+    notices = licence_notices(MODULES, [markupsafe, *distributions(path=[str(WHEELS)])])
+    wheel_name, wheel = library_wheel(root)
+    template = Template(root, config)
+    return {
+        **{paths[name]: data for name, data in gzipped.items()},
+        beacon: BEACON,
+        wheel_name: wheel,
+        "licences.txt": notices.encode(),
+        "embed.js": (root / "static" / "embed.js").read_bytes(),
+        "freshness.html": template.one_file(
+            manifest | {"assets": {}}, gzipped | {"wheel": _gzip(wheel)}, notices
+        ),
+        "index.html": template.hosted(manifest | {"assets": paths, "beacon": beacon}),
     }
-    libraries = [markupsafe, *distributions(path=[str(WHEELS)])]
-    (site / "licences.txt").write_text(licence_notices(MODULES, libraries), "utf-8")
-    shutil.copy(root / "static" / "embed.js", site)
-    write_pages(root, site, config, manifest)
+
+
+def _install_tools() -> str:
+    """Fetch what `package.json` and `requirements/page.txt` pin, and return the path of Node."""
+    node, npm = shutil.which("node"), shutil.which("npm")
+    if not node or not npm:
+        sys.exit("Building the Freshness page needs Node.js 20 or later, with npm, on PATH.")
+    npm_install = [npm, "install", "--ignore-scripts", "--no-audit", "--no-fund"]
+    _install(ROOT / "package.json", MODULES, npm_install)
+    pins = ROOT / "requirements" / "page.txt"
+    pure = ["--only-binary=:all:", "--platform=any", "--implementation=py", "--no-compile"]
+    pip = [sys.executable, "-m", "pip", "install", "-qq", "--no-deps", *pure]
+    _install(pins, WHEELS, [*pip, "--target", str(WHEELS), "-r", str(pins)])
+    return node
 
 
 def _install(pins: Path, folder: Path, command: list[str]) -> None:
@@ -78,27 +96,10 @@ def _install(pins: Path, folder: Path, command: list[str]) -> None:
         shutil.copy(pins, stamp)
 
 
-def _stage(root: Path, files: dict[str, str], stage: Path) -> dict[str, bytes]:
-    """Copy the Python that [files] names to the stage, and return the other files it names."""
-    others = {}
-    for pattern, target in files.items():
-        paths = sorted(root.glob(pattern))
-        if not paths:
-            sys.exit(f"pyscript.toml names {pattern}, which matches no file.")
-        base = (root / (pattern.split("*")[0] + "_")).parent
-        for path in paths:
-            is_folder = not target or target.endswith("/")
-            name = Path(target) / path.relative_to(base) if is_folder else Path(target)
-            if name.suffix == ".py":
-                (stage / "app" / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(path, stage / "app" / name)
-            else:
-                others[name.as_posix()] = path.read_bytes()
-    return others
+def _hashed(name: str, data: bytes, suffix: str) -> str:
+    """An asset's path. It holds a hash of the content, so no cache can mix releases."""
+    return f"runtime/{Path(name).stem}-{hashlib.sha256(data).hexdigest()[:10]}{suffix}"
 
 
-def _write_asset(site: Path, name: str, data: bytes) -> str:
-    """The name holds a hash, so no cache can mix releases, and no .gz, which hosts act upon."""
-    file = f"runtime/{Path(name).stem}-{hashlib.sha256(data).hexdigest()[:10]}.bin"
-    (site / file).write_bytes(gzip.compress(data, 7, mtime=0))
-    return file
+def _gzip(data: bytes) -> bytes:
+    return bytes(deflate.gzip_compress(data, GZIP_LEVEL))

@@ -98,7 +98,7 @@ def main() -> None:
     app = tree(STAGE / "app", STAGE / "app")
     sources = json.loads((STAGE / "pyscript.json").read_text())
     pyscript = {f"pyscript/{name}": text.encode() for name, text in sources.items()}
-    for name in imported_by(app | pyscript, False) & STDLIB.keys():
+    for name in sorted(imported_by(app | pyscript, False) & STDLIB.keys()):
         with suppress(ImportError):
             import_module(name)
     needed = [name for name in STDLIB.keys() & sys.modules.keys() if not NEVER.match(name)]
@@ -113,7 +113,7 @@ def main() -> None:
     packs["stdlib"] = {path: source for path, source in later.items() if path not in first}
     pack_of |= {module_name(path): "stdlib" for path in packs["stdlib"]}
 
-    index = {"freshness_packs.py": f"PACK_OF = {pack_of!r}".encode()}
+    index = {"freshness_packs.py": f"PACK_OF = {dict(sorted(pack_of.items()))!r}".encode()}
     write_pack("library", first | app | pyscript | index)
     for name, files in packs.items():
         write_pack(name, files)

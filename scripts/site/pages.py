@@ -14,49 +14,64 @@ from typing import Any
 # an import map points at the Pyodide that the loader has already started.
 INTERPRETER = "freshness://runtime/pyodide.mjs"
 SHIM = "data:text/javascript,export const {version,loadPyodide}=globalThis.freshness"
+LOADER = ("dom.js", "assets.js", "saving.js", "loader.js")
 AT_START = ("wasm", "library", "pyodide", "pyscript")
+SAVED_COPY = (
+    '<p id="saved-copy" role="alert">This saved copy cannot run. For one that works offline, open '
+    "<a>the original page</a> and press Ctrl+S (Cmd+S on a Mac).</p>"
+)
 
 
-def write_pages(root: Path, site: Path, config: dict[str, Any], manifest: dict[str, Any]) -> None:
-    def static(name: str) -> str:
-        return (root / "static" / name).read_text("utf-8")
+class Template:
+    """The page with its styles, its settings for PyScript and the example in place."""
 
-    page = _draw_example(root, (root / "index.html").read_text("utf-8"))
-    page = re.sub(r"<!-- unbuilt -->.*?<!-- /unbuilt -->", "", page, flags=re.S)
-    settings = json.dumps(config | {"interpreter": INTERPRETER})
-    page = page.replace('config="pyscript.toml"', f'config="{escape(settings)}"')
-    page = re.sub(
-        r'<link rel="stylesheet" href="static/(.+?)">',
-        lambda link: f"<style>{static(link[1])}</style>",
-        page,
-    )
-    head, loader = static("head.js"), "{" + static("dom.js") + static("loader.js") + "}"
-    import_map = json.dumps({"imports": {INTERPRETER: SHIM}})
+    def __init__(self, root: Path, config: dict[str, Any]) -> None:
+        def static(name: str) -> str:
+            return (root / "static" / name).read_text("utf-8")
 
-    def carried(names: list[str]) -> str:
-        files = {name: (site / manifest["assets"][name]).read_bytes() for name in names}
-        return "".join(
-            f'<script type="application/gzip" data-asset="{escape(name)}">'
+        page = _draw_example(root, (root / "index.html").read_text("utf-8"))
+        page = re.sub(r"<!-- unbuilt -->.*?<!-- /unbuilt -->", SAVED_COPY, page, flags=re.S)
+        settings = json.dumps(config | {"interpreter": INTERPRETER})
+        page = page.replace('config="pyscript.toml"', f'config="{escape(settings)}"')
+        page = re.sub(
+            r'<link rel="stylesheet" href="static/(.+?)">',
+            lambda link: f"<style>{static(link[1])}</style>",
+            page,
+        )
+        self.page = page.replace("</head>", f"<style>{static('loader.css')}</style>\n</head>")
+        self.head = static("head.js")
+        self.import_map = json.dumps({"imports": {INTERPRETER: SHIM}})
+        self.loader = "(() => {\n" + "\n".join(map(static, LOADER)) + "})();"
+
+    def hosted(self, manifest: dict[str, Any]) -> bytes:
+        return self._fill(manifest | {"inline": False}, "", "")
+
+    def one_file(self, manifest: dict[str, Any], gzipped: dict[str, bytes], notices: str) -> bytes:
+        """What start-up needs comes before the loader, and the rest after it."""
+        carried = {
+            name: f'<script type="application/gzip" data-asset="{escape(name)}">'
             f"{base64.b64encode(data).decode()}</script>\n"
-            for name, data in files.items()
-        )
+            for name, data in gzipped.items()
+        }
+        before = "".join(carried.pop(name) for name in AT_START)
+        after = "".join(carried.values()) + f'<pre id="licences">{escape(notices)}</pre>\n'
+        # The body as built, from which a copy that the browser saved in mid-visit starts afresh.
+        body = self.page.partition("<body>")[2].partition("<!-- loader -->")[0]
+        return self._fill(manifest | {"inline": True, "body": body}, before, after)
 
-    for name, inline in (("index.html", False), ("freshness.html", True)):
+    def _fill(self, manifest: dict[str, Any], before: str, after: str) -> bytes:
+        policy = _policy([self.head, self.import_map, self.loader], manifest["inline"])
         top = (
-            f'<meta http-equiv="Content-Security-Policy" '
-            f'content="{_policy([head, import_map, loader], inline)}">\n'
-            f'<script>{head}</script>\n<script type="importmap">{import_map}</script>'
+            f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+            f'<script>{self.head}</script>\n<script type="importmap">{self.import_map}</script>'
         )
-        data = json.dumps(manifest | {"inline": inline})
-        end = f'<script type="application/json" id="manifest">{data}</script>\n'
-        end += f"<script>{loader}</script>\n"
-        if inline:  # what start-up needs comes before the loader, and the rest after it
-            notices = escape((site / "licences.txt").read_text("utf-8"))
-            later = [asset for asset in manifest["assets"] if asset not in AT_START]
-            end = carried([*AT_START]) + end + carried(later)
-            end += f'<template id="licences">{notices}</template>\n'
-        text = page.replace("<!-- head -->", top).replace("<!-- loader -->", end)
-        (site / name).write_bytes(text.encode())
+        data = json.dumps(manifest).replace("<", "\\u003c")
+        end = (
+            f'<div id="carried" hidden>\n{before}'
+            f'<script type="application/json" id="manifest">{data}</script>\n'
+            f"<script>{self.loader}</script>\n{after}</div>"
+        )
+        return self.page.replace("<!-- head -->", top).replace("<!-- loader -->", end).encode()
 
 
 def _policy(scripts: list[str], inline: bool) -> str:
@@ -64,9 +79,10 @@ def _policy(scripts: list[str], inline: bool) -> str:
     digests = (base64.b64encode(hashlib.sha256(text.encode()).digest()) for text in scripts)
     hashes = " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
     own = "blob:" if inline else "'self' blob:"
+    images = "data:" if inline else "data: file:"  # for the beacon; see `handOver` in saving.js
     return (
         f"default-src 'none'; script-src {hashes} 'unsafe-eval' blob: data:; connect-src {own}; "
-        "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+        f"style-src 'unsafe-inline'; img-src {images}; base-uri 'none'; form-action 'none'"
     )
 
 

@@ -41,6 +41,6 @@ await bundle(
 const { default: library } = await import(`${modules}/@pyscript/core/src/stdlib/pyscript.js`);
 writeFileSync(`${stage}/pyscript.json`, JSON.stringify(library.pyscript));
 
-const pyodide = await loadPyodide();
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } }); // for the same bytes each time
 pyodide.mountNodeFS("/stage", stage);
 pyodide.runPython(readFileSync(path("bytecode.py"), "utf8"));

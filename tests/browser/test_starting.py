@@ -1,6 +1,4 @@
-"""Start-up: hosted, from a saved folder, as one file, and when it fails."""
-
-import shutil
+"""Start-up: hosted, from a saved folder, and when it fails."""
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +6,15 @@ from playwright.sync_api import expect
 from freshness import Exponential, rerank
 from scripts.site.build import ROOT, build
 from scripts.static_host import static_host
-from tests.browser.support import EXAMPLE, assert_shows, drop, ready, search_log, shown
+from tests.browser.support import (
+    EXAMPLE,
+    assert_shows,
+    drop,
+    ready,
+    search_log,
+    shown,
+)
+from tests.checkout import copy_of_checkout
 
 
 def test_the_example_shows_at_once_and_early_typing_is_kept(tab, url):
@@ -38,6 +44,17 @@ def test_a_failed_start_says_why(tab, url, answer, reason):
     expect(tab.locator("#status")).to_contain_text(reason)
 
 
+@pytest.mark.parametrize("link", ["half_life=3d", "documents=A,1,0.5", "cutoff=9d&embed=1"])
+def test_a_failed_start_does_not_pass_the_example_off_as_the_links(tab, url, link):
+    tab.route("**/wasm-*", lambda route: route.abort())
+    tab.goto(f"{url}#v=1&{link}")
+    expect(tab.locator("#status")).to_be_visible()
+    expect(tab.locator("#status")).to_contain_text("did not load")
+    for example in "#results", "#curve", "#half-life":
+        expect(tab.locator(example)).to_be_hidden()
+    assert tab.url.endswith(link)
+
+
 def test_the_saved_folder_ranks_exactly_as_the_library(tab, site):
     tab.context.set_offline(True)
     tab.goto((site / "index.html").as_uri() + "#v=1&half_life=30d")
@@ -53,20 +70,6 @@ def test_the_saved_folder_ranks_exactly_as_the_library(tab, site):
     )
 
 
-def test_the_downloaded_file_works_alone(tab, url, tmp_path):
-    tab.goto(url)
-    with tab.expect_download() as download:
-        tab.get_by_text("Download the calculator").click()
-    download.value.save_as(alone := tmp_path / "my copy.html")
-    asked = []
-    tab.goto("about:blank")
-    tab.on("request", lambda request: asked.append(request.url))
-    tab.goto(alone.as_uri())
-    ready(tab).fill("#half-life", "540d")
-    assert shown(tab)["1"] == pytest.approx(0.455)
-    assert [one for one in asked if not one.startswith(("blob:", "data:"))] == [alone.as_uri()]
-
-
 def test_the_unbuilt_template_says_what_to_run(tab):
     tab.goto((ROOT / "index.html").as_uri())
     assert "python3 scripts/run.py serve" in tab.inner_text("body")
@@ -74,8 +77,7 @@ def test_the_unbuilt_template_says_what_to_run(tab):
 
 
 def test_editing_pyscript_toml_changes_the_page(tab, tmp_path):
-    for folder in ("static", "src"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("site"))
+    copy_of_checkout(tmp_path)
     (tmp_path / "extra.py").write_text("import colorsys\nHUE = colorsys.rgb_to_hsv(0, 1, 1)[0]")
     (tmp_path / "word.txt").write_text("hello")
     config = (ROOT / "pyscript.toml").read_text().replace('name = "Freshness"', 'name = "Mine"')
