@@ -1,5 +1,6 @@
 import io
 import json
+import tracemalloc
 import zipfile
 
 import pytest
@@ -55,10 +56,24 @@ def test_a_workbook_that_unpacks_too_large():
         read(file.getvalue(), limits=SMALL)
 
 
-def test_hits_that_share_no_fields():
-    text = json.dumps([{"score": 1, "age": 1, f"field {n}": 1} for n in range(900)])
-    with pytest.raises(FreshnessError, match="cells"):
-        read(text, limits=SMALL)
+def test_hits_with_keys_of_their_own_take_memory_in_proportion():
+    def peak(count):
+        hits = [{"score": 1, "age": 1, "metadata": {f"tag {n}": n}} for n in range(count)]
+        text = json.dumps(hits)
+        tracemalloc.start()
+        found = read(text).results
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert len(found.ids) == count
+        return size
+
+    assert peak(2000) < 6 * peak(500)
+
+
+def test_too_many_cells():
+    text = ",".join(["score", "age", *(f"c{n}" for n in range(98))]) + f"\n{'1,' * 99}1" * 600
+    with pytest.raises(FreshnessError, match="50,000 cells"):
+        read(text, limits=SMALL._replace(bytes=10**6))
 
 
 @pytest.mark.parametrize("write", [json.dumps, repr])

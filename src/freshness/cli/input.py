@@ -1,5 +1,6 @@
 """The FILE argument and the options for reading it, shared by the subcommands."""
 
+import io
 import os
 from contextlib import suppress
 from typing import Any, BinaryIO
@@ -9,6 +10,8 @@ import click
 from freshness.cli.setting import F
 from freshness.cli.terminal import flag, tell
 from freshness.reading import COMMAND_LIMITS, READ_OPTIONS, Reading, ReadOptions, read
+
+_PIECE = 2**20
 
 
 def input_options(command: F) -> F:
@@ -22,7 +25,7 @@ def input_options(command: F) -> F:
 def read_input(options: dict[str, Any]) -> Reading:
     """Read FILE, and say on standard error how it was read."""
     given = ReadOptions(**{option.name: options[option.name] for option in READ_OPTIONS})
-    reading = read(_load(options["file"]), given)
+    reading = read(load(options["file"]), given)
     rows, queries = len(reading.results.ids), len(reading.results.queries)
     count = f"{rows:,} row{'s' * (rows > 1)}" + f" in {queries:,} queries" * (queries > 1)
     used = (
@@ -41,7 +44,13 @@ def read_input(options: dict[str, Any]) -> Reading:
     return reading
 
 
-def _load(file: BinaryIO) -> bytes:
+def load(file: BinaryIO, what: str = "The input") -> bytes:
+    """A file's bytes, or a quick refusal if it is over the limit."""
     with suppress(OSError):  # a stream has no size until it is read
-        COMMAND_LIMITS.check_size(os.fstat(file.fileno()).st_size)
-    return file.read(COMMAND_LIMITS.bytes + 1)
+        COMMAND_LIMITS.check_size(os.fstat(file.fileno()).st_size, what)
+    # In pieces, because asking for as much as the limit would reserve that much memory.
+    content = io.BytesIO()
+    while piece := file.read(_PIECE):
+        content.write(piece)
+        COMMAND_LIMITS.check_size(content.tell(), what)
+    return content.getvalue()

@@ -1,20 +1,19 @@
-"""Search results as people have them, read into columns.
+"""Search results as people have them, read in stages with plain data between them.
 
-A source becomes a `Sheet` of raw cells (`tables`, or `prints` then `hits`). `roles` decides what
-each field is for, `cells` and `moments` read the values, and `meaning` makes them `Results`.
+1. `formats` turns a file or a paste into a `RawTable`: named columns of cells, not yet understood.
+2. `roles` decides which field is the score, the date, the query and so on.
+3. The columns with a role become `Results`.
+
+No stage changes what an earlier one gave. What is known of particular engines is in `engines`.
 """
 
-from freshness.reading.options import (
-    COMMAND_LIMITS,
-    PAGE_LIMITS,
-    READ_OPTIONS,
-    Limits,
-    ReadOptions,
-)
-from freshness.reading.reader import read
+from freshness.reading.formats.text import decode
+from freshness.reading.formats.trec import is_qrels
+from freshness.reading.limits import COMMAND_LIMITS, PAGE_LIMITS, Limits
+from freshness.reading.raw_table import Skipped
+from freshness.reading.read_options import READ_OPTIONS, ReadOptions
+from freshness.reading.reader import read, read_steps
 from freshness.reading.report import DateRange, Reading
-from freshness.reading.sheet import Skipped
-from freshness.reading.sources import decode
 
 __all__ = [
     "COMMAND_LIMITS",
@@ -26,5 +25,7 @@ __all__ = [
     "Reading",
     "Skipped",
     "decode",
+    "is_qrels",
     "read",
+    "read_steps",
 ]

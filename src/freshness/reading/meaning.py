@@ -12,9 +12,10 @@ from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import names
 from freshness.reading.cells import Numbers, each, is_blank, sample, texts
 from freshness.reading.moments import Calendar, Moments
+from freshness.reading.raw_table import Skipped
+from freshness.reading.read_options import INPUT_FORMATS
 from freshness.reading.report import DateRange, Reading
 from freshness.reading.roles import Roles
-from freshness.reading.sheet import Skipped
 from freshness.results import DateField, Layout, Results, Storage, take
 from freshness.values.dates import TICKS, to_iso
 from freshness.values.durations import DAY
@@ -204,6 +205,8 @@ class Meaning:
             "encoding": sheet.encoding,
             "now": to_iso(self.now) if roles.dates else "",
             "evergreen": rule,
+            "query_time_field": roles.query_time,
+            "input_format": sheet.format,
         }
         used |= {name: "none" for name, value in vars(roles.options).items() if value == "none"}
         skipped = [Skipped(reason, sorted(rows)) for reason, rows in sheet.skipped.items()]
@@ -213,7 +216,7 @@ class Meaning:
         fields = list(sheet.columns)
         return Reading(
             results,
-            sheet.format,
+            INPUT_FORMATS[sheet.format],
             used,
             fields,
             skipped,

@@ -2,11 +2,14 @@
 
 from freshness.errors import FreshnessError, quoted
 from freshness.ranking import reference_time
+from freshness.reading.formats import to_table
+from freshness.reading.limits import COMMAND_LIMITS, Limits
 from freshness.reading.meaning import Meaning
-from freshness.reading.options import COMMAND_LIMITS, Limits, ReadOptions
+from freshness.reading.read_options import ReadOptions
 from freshness.reading.report import Reading
 from freshness.reading.roles import Roles
-from freshness.reading.sources import to_sheet
+from freshness.reading.sheet import Sheet
+from freshness.steps import Steps, finish, within
 from freshness.values.dates import to_iso
 
 _DEFAULTS = ReadOptions()
@@ -16,10 +19,29 @@ def read(
     data: bytes | str, options: ReadOptions = _DEFAULTS, limits: Limits = COMMAND_LIMITS
 ) -> Reading:
     """Read a file's bytes or pasted text, or raise `FreshnessError` or its `Question`."""
+    return finish(read_steps(data, options, limits))
+
+
+def read_steps(
+    data: bytes | str, options: ReadOptions = _DEFAULTS, limits: Limits = COMMAND_LIMITS
+) -> Steps[Reading]:
+    """`read` as a generator that yields the share done, so that a page can show it and cancel."""
     limits.check_size(len(data))
-    now = _now(options.now)
-    sheet = to_sheet(data, options, limits)
-    limits.check_rows(len(sheet.numbers))
+    now = _now(str(options.now or ""))
+    table = yield from within(0, 0.9, to_table(data, options, limits))
+    sheet = Sheet(
+        table.format,
+        dict(table.columns),
+        table.numbers,
+        table.is_response,
+        list(table.leaders),
+        dict(table.queries),
+        table.encoding,
+        table.sheet,
+        dict(table.skipped),
+        list(table.notices),
+        [(number, f" {problem}") for number, problem in table.bad_rows],
+    )
     try:
         return Meaning(Roles(sheet, options), now).reading()
     except FreshnessError as error:

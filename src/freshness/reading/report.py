@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from freshness.reading.sheet import Skipped
+from freshness.reading.raw_table import Skipped
 from freshness.results import Results
 from freshness.values.durations import to_words
 

@@ -8,7 +8,7 @@ from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import names
 from freshness.reading.cells import Numbers, is_number, sample
 from freshness.reading.moments import holds_dates
-from freshness.reading.options import ReadOptions
+from freshness.reading.read_options import ReadOptions
 from freshness.reading.sheet import Sheet
 from freshness.values.fields import EvergreenRule
 
@@ -35,7 +35,7 @@ class Roles:
         self.dates = self._given("date_field") or []
         self.age = "" if self.dates else self._choose("age_field") or self._age()
         self.dates = self.dates or ([] if self.age else self._dates())
-        self.query_time = self._named(names.QUERY_TIME)
+        self.query_time = self._choose("query_time_field", self._named(names.QUERY_TIME))
         self.grade = self._named(names.GRADE, own=True)
         self.expected = self._named(names.EXPECTED, own=True)
         wording = self._wording()

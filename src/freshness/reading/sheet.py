@@ -1,24 +1,12 @@
 """The one shape that every format is brought to: named columns of cells, not yet understood."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from freshness.errors import FreshnessError, quoted
 
 _SHOWN = 100
-
-
-class Skipped(NamedTuple):
-    """Rows left out for one reason, numbered as in the input."""
-
-    reason: str
-    rows: list[int]
-
-    def __str__(self) -> str:
-        more = f" and {len(self.rows) - 8:,} more" if len(self.rows) > 8 else ""
-        numbers = ", ".join(map(str, self.rows[:8]))
-        return f"row{'s' * (len(self.rows) > 1)} {numbers}{more}: {self.reason}"
 
 
 @dataclass
@@ -61,10 +49,3 @@ class Sheet:
             lines.append(f"and {len(self.faults) - _SHOWN:,} more")
         heading = [f"{len(self.faults):,} things cannot be read:"] if len(lines) > 1 else []
         raise FreshnessError("\n".join(heading + lines))
-
-
-def unused(name: str, taken: Collection[str]) -> str:
-    """The name, numbered by its place if it is taken already."""
-    while name in taken:
-        name = f"{name} ({len(taken) + 1})"
-    return name

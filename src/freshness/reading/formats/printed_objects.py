@@ -4,7 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
-_VECTORS = frozenset({"vector", "values", "embedding"})
+from freshness.reading import engines
+
 _ENUM = re.compile(r"<\w+\.(\w+): .*>")
 _OFFSET = re.compile(r"([+-])(\d\d?):(\d\d)")
 _ZONE_NAME = re.compile(r"[A-Z]\w+(?:/[\w+-]+)+")
@@ -12,7 +13,7 @@ _UTC = re.compile(r"(?i)utc|gmt(?![+-])")
 _SECONDS = re.compile(r"TzInfo\((-?\d+)\)")
 
 
-def called(name: str, values: list[Any], named: dict[str, Any]) -> Any:
+def from_call(name: str, values: list[Any], named: dict[str, Any]) -> Any:
     """The meaning of `name(*values, **named)`."""
     name = name.rpartition(".")[2]
     try:
@@ -31,7 +32,7 @@ def called(name: str, values: list[Any], named: dict[str, Any]) -> Any:
     if name == "defaultdict":
         values = values[1:]
     if not values:
-        return from_extended_json(named) or name
+        return from_object(named) or name
     return values[0] if len(values) == 1 else values
 
 
@@ -59,13 +60,14 @@ def from_angles(text: str) -> str:
     return match[1].lower() if match else text
 
 
-def from_extended_json(named: dict[str, Any]) -> Any:
+def from_object(named: dict[str, Any]) -> Any:
     """MongoDB's `{"$date": …}` as the value inside. Vectors go at once, to save their memory."""
     if len(named) == 1:
         ((name, value),) = named.items()
         if name in ("$oid", "$date", "$uuid") or name.startswith("$number"):
             return value
-    for name in _VECTORS.intersection(named):
-        if isinstance(value := named[name], list) and value and isinstance(value[0], float):
+    for name in engines.VECTOR_KEYS.intersection(named):
+        value = named[name]
+        if isinstance(value, list) and len(value) > 1 and isinstance(value[0], float):
             del named[name]
     return named

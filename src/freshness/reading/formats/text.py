@@ -1,0 +1,52 @@
+"""Bytes as text, and text as lines."""
+
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from freshness.errors import FreshnessError, quoted
+from freshness.reading import engines
+
+# Formats and headers are told from the head of the input alone.
+HEAD_SIZE = 2**16
+HEAD_ROWS = 50
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """A file's text, in the given encoding or else the one that chardet finds."""
+    return decode_named(data, encoding)[0]
+
+
+def decode_named(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """A file's text, and the name of its encoding."""
+    for first_bytes, advice in engines.OTHER_FILES.items():
+        if data.startswith(first_bytes):
+            raise FreshnessError(advice)
+    if not encoding:
+        import chardet
+
+        # chardet names no encoding for text with many control codes.
+        encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8"
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
+    except (LookupError, ValueError):
+        problem = f"The file is neither an xlsx workbook nor text in {quoted(encoding)}"
+        raise FreshnessError(problem, "encoding") from None
+
+
+def lines(text: str) -> Iterator[str]:
+    """Lines with their endings. In pieces, because StringIO takes four bytes a character."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + HEAD_SIZE) + 1 or len(text)
+        yield from io.StringIO(text[start:stop], newline="")
+        start = stop
+
+
+def head_lines(text: str) -> list[str]:
+    """The first lines, without their endings."""
+    return [line.rstrip("\r\n") for line in islice(lines(text[:HEAD_SIZE]), HEAD_ROWS)]
+
+
+def count_lines(text: str) -> int:
+    return (text.count("\n") or text.count("\r")) + 1
