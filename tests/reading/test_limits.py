@@ -57,17 +57,13 @@ def test_a_workbook_that_unpacks_too_large():
 
 
 def test_hits_with_keys_of_their_own_take_memory_in_proportion():
-    def peak(count):
-        hits = [{"score": 1, "age": 1, "metadata": {f"tag {n}": n}} for n in range(count)]
-        text = json.dumps(hits)
-        tracemalloc.start()
-        found = read(text).results
-        size = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        assert len(found.ids) == count
-        return size
-
-    assert peak(2000) < 6 * peak(500)
+    text = json.dumps([{"score": 1, "age": 1, "metadata": {f"tag {n}": n}} for n in range(3000)])
+    tracemalloc.start()
+    found = read(text).results
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(found.ids) == 3000
+    assert peak < 20e6  # a full column for each key would take 72 MB
 
 
 def test_too_many_cells():
