@@ -15,9 +15,9 @@ import pytrec_eval
 from benchmarks.harness import Row, race
 from freshness import Decay, Exponential
 from freshness.results import Results, take
+from freshness.steps import finish
 from freshness.tuning import evaluate, tune
 from freshness.tuning.candidates import candidates
-from freshness.tuning.steps import finish
 
 TRUE_HALF_LIFE = 90
 

@@ -8,7 +8,17 @@ from decimal import MIN_EMIN, Decimal, localcontext
 import pytest
 from pytest import approx
 
-from freshness import Decay, Exponential, FreshnessError, Gaussian, Linear, NoDecay, Step, rerank
+from freshness import (
+    Decay,
+    Exponential,
+    FreshnessError,
+    Gaussian,
+    Linear,
+    NoDecay,
+    Power,
+    Step,
+    rerank,
+)
 from freshness.decay import MODELS
 
 
@@ -42,6 +52,10 @@ def test_worked_example():
         (Gaussian(10), 10, 0.5),
         (Gaussian(10), 20, 0.0625),
         (Gaussian(1e-200), 1e200, 0),
+        (Power(0.04), 1, 0.96),
+        (Power("4%"), 7, 0.96**3),
+        (Power(0.5, onset="10d"), 30, 10 / 40),
+        (Power(0.5, grace=5, floor=0.3), 6, 0.5),
         (NoDecay(), 1e9, 1),
     ],
 )
@@ -87,6 +101,7 @@ def test_known_faults(decay, rows, expected):
         ("squared-l2", [0.7540, 0.4762]),
         ("l2", [0.7897, 0.5397]),
         ("negated", [-0.1206, -0.9650]),
+        ("distance", [0.7215, 0.4409]),
     ],
 )
 def test_score_kinds(kind, expected):
@@ -101,6 +116,7 @@ def test_score_kinds(kind, expected):
         (Exponential(30), 0),
         (Exponential(30, floor=0.2), 0.2),
         (Step(30, penalty=0.4), 0.4),
+        (Power(0.5), pytest.approx(1 / 36501)),
         (NoDecay(), 1),
         (Exponential(30, undated="fresh"), 1),
         (Exponential(30, undated="60d"), 0.25),
@@ -146,6 +162,10 @@ def test_underflow_weighs_score_against_age():
 def random_decay(rng):
     model = rng.choice(list(MODELS.values()))
     values = {"half_life": 10 ** rng.uniform(-3, 4), "penalty": rng.choice([0, 1, rng.random()])}
+    values |= {
+        "cost": rng.choice([0.04, rng.uniform(1e-6, 0.999)]),
+        "onset": rng.choice([1, 0.01, 30]),
+    }
     values["cutoff"] = rng.choice([30, values["half_life"]])
     return model(
         **{parameter.name: values[parameter.name] for parameter in model.own},
@@ -188,7 +208,9 @@ def test_older_never_helps_and_a_higher_score_never_hurts(seed):
 def exact(decay, score, age):
     """The rules as the docs state them, in decimals that do not underflow."""
     if age is None:
-        age = {"oldest": "inf", "fresh": 0}.get(decay.undated, decay.undated)
+        age = {"oldest": 36500 if decay.name == "power" else "inf", "fresh": 0}.get(
+            decay.undated, decay.undated
+        )
     a = max(Decimal(0), Decimal(age) - Decimal(decay.grace))
     x = a / Decimal(decay.scale or 1)
     curve = {
@@ -196,6 +218,9 @@ def exact(decay, score, age):
         "linear": lambda: max(Decimal(0), 1 - x),
         "step": lambda: Decimal(1 if x <= 1 else decay.penalty),
         "gaussian": lambda: Decimal("0.5") ** (x * x),
+        "power": lambda: (
+            (1 - Decimal(decay.cost)) ** ((1 + a / Decimal(decay.onset)).ln() / Decimal(2).ln())
+        ),
         "none": lambda: Decimal(1),
     }[decay.name]()
     factor, score = max(Decimal(decay.floor), curve), Decimal(score)
@@ -241,6 +266,11 @@ def test_settings_survive_text_repr_and_pickle():
         ({"half_life": 1, "undated": "newest"}, "undated", "oldest, fresh"),
         ({"half_life": 1, "cutoff": 2}, "cutoff", "not cutoff"),
         ({"model": "step", "cutoff": 1, "penalty": -0.1}, "penalty", "0 to 1"),
+        ({"model": "power"}, "cost", "such as 4%"),
+        ({"model": "power", "cost": 4}, "cost", "0.04 or 4%"),
+        ({"model": "power", "cost": "100%"}, "cost", "below 1"),
+        ({"model": "power", "cost": 0}, "cost", "above 0"),
+        ({"model": "power", "cost": 0.1, "onset": 0}, "onset", "above 0"),
         ({"model": "cubic"}, "model", "not one of"),
     ],
 )

@@ -53,14 +53,14 @@ def test_spans_agree_with_ranking_at_many_scales(seed):
     rng = random.Random(seed)
     model = rng.choice([model for model in MODELS.values() if model.own])
     options = {"floor": [0, 0, 0.5, 0.9], "blend": [None, None, 0.1, 0.5], "grace": [0, 0, 20]}
-    decay = model(1, **{name: rng.choice(values) for name, values in options.items()})
+    decay = model(0.5, **{name: rng.choice(values) for name, values in options.items()})
     shift = rng.choice([0, 0, -0.7, -2])
     rows = [
         (round(rng.uniform(0.5, 0.9), rng.choice([1, 4])) + shift, age)
         for age in rng.choices([None, 0, *(10 ** rng.uniform(0, 3) for _ in range(40))], k=12)
     ]
     ranking = ranked(rows, decay)
-    spans = winners(ranking, 0.001, 1e6)
+    spans = winners(ranking, 0.001, 1e6 if decay.axis.is_time else 0.999)
     assert all(a.high == b.low and a.row != b.row for a, b in pairwise(spans))
     for low, high, row in spans:
         low, high = low * (1 + 1e-6), high / (1 + 1e-6)

@@ -2,14 +2,16 @@ import random
 
 import pytest
 
-from freshness import Exponential, Gaussian, Linear, NoDecay, Ranking, Step, rerank
+from freshness import Exponential, Gaussian, Linear, NoDecay, Power, Ranking, Step, rerank
+from freshness.rulings import Rulings
 
 EXAMPLE = [(0.91, 540), (0.87, 170), (0.83, 14)]
 ORDER_KINDS = {"date-sort", "buried", "no-change"}
 
 
 def ranked(rows, decay, evergreen=None):
-    return Ranking(rows, decay, [score for score, _ in rows], [age for _, age in rows], evergreen)
+    scores, ages = [score for score, _ in rows], [age for _, age in rows]
+    return Ranking(rows, decay, scores, ages, Rulings(evergreen))
 
 
 def kinds(ranking):
@@ -37,12 +39,12 @@ def test_a_buried_match_is_cured_by_a_floor():
     assert kinds(ranking.under(Exponential(23.105, floor=0.7))) == []
 
 
-def test_a_date_sort_is_cured_by_a_longer_half_life():
+def test_a_date_sort_is_cured_by_the_gentle_curve():
     ranking = ranked([(0.9, 30), (0.6, 10), (0.3, 0)], Exponential(1))
     [notice] = ranking.notices
     assert notice.kind == "date-sort"
     assert "scores no longer matter" in notice
-    assert notice.remedy == Exponential(30)
+    assert notice.remedy == Power(0.02)
 
 
 def test_a_blend_that_swamps_rank_fusion_scores_is_dropped():
@@ -103,8 +105,9 @@ def test_no_rows_and_one_row():
 def test_every_remedy_cures():
     rng, seen = random.Random(1), set()
     for _ in range(400):
-        model = rng.choice([Exponential, Linear, Step, Gaussian])
-        decay = model(10 ** rng.uniform(-1, 5), blend=rng.choice([None, None, 0.5]))
+        model = rng.choice([Exponential, Linear, Step, Gaussian, Power])
+        scale = 10 ** (rng.uniform(-5, -0.01) if model is Power else rng.uniform(-1, 5))
+        decay = model(scale, blend=rng.choice([None, None, 0.5]))
         shift = rng.choice([0, 0.55, 2])
         ranking = ranked([(s - shift, a) for s, a in drawn(rng, rng.choice([3, 8, 40]))], decay)
         for notice in ranking.notices:

@@ -85,7 +85,7 @@ def test_milliseconds_in_the_seventies_follow_their_column():
 
 @pytest.mark.parametrize(
     ("dates", "message"),
-    [(["2026-01-01", "last week"], "'at', row 2: 'last week'"), ([2019, 2024], "too small")],
+    [(["2026-01-01", "last week"], "Row 2, at: 'last week'"), ([540, 14], "2 things")],
 )
 def test_bad_dates(dates, message):
     with pytest.raises(FreshnessError, match=message):

@@ -1,9 +1,12 @@
 """Fold document age into vector-search rankings."""
 
-from freshness.decay import Decay, Exponential, Gaussian, Linear, NoDecay, Step
+from freshness.decay import Decay, Exponential, Gaussian, Linear, NoDecay, Power, Step
 from freshness.errors import FreshnessError
+from freshness.hits import rerank
 from freshness.notices import Notice
-from freshness.ranking import Ranked, Ranking, rerank
+from freshness.policy import Policy
+from freshness.ranking import Ranked, Ranking
+from freshness.values.periods import Period
 
 __all__ = [
     "Decay",
@@ -13,6 +16,9 @@ __all__ = [
     "Linear",
     "NoDecay",
     "Notice",
+    "Period",
+    "Policy",
+    "Power",
     "Ranked",
     "Ranking",
     "Step",

@@ -1,30 +1,37 @@
-"""The scoring rules: how age becomes a factor, a factor a score, and scores an order.
+"""The models: how an age becomes a factor, and a factor an adjusted score.
 
 Everything works on whole columns, which is what makes plain Python fast enough. Two laws hold for
 every setting: getting older never helps, and a higher score never hurts.
 """
 
 import math
-import sys
 from collections.abc import Mapping, Sequence
-from itertools import compress, count, repeat
-from operator import eq, mul, or_
+from itertools import repeat
+from operator import mul
 from typing import Any, ClassVar, Self
 
+from freshness.axes import TIME, Axis
 from freshness.errors import FreshnessError, quoted
-from freshness.parameters import CUTOFF, HALF_LIFE, PARAMETERS, PENALTY, SHARED, Parameter
-from freshness.values.durations import Duration, to_words
+from freshness.parameters import (
+    COST,
+    CUTOFF,
+    HALF_LIFE,
+    ONSET,
+    PARAMETERS,
+    PENALTY,
+    SHARED,
+    Parameter,
+)
+from freshness.ties import Numbers, best_first
+from freshness.values.durations import Duration
 
-Column = Sequence[float]
 MODELS: dict[str, type["Decay"]] = {}
-
-_TINY = sys.float_info.min  # below this a float has lost precision to underflow
 
 
 class Decay:
-    """A setting: a model and its parameters. Immutable, with durations in days.
+    """A model and its parameters. Immutable, with durations in days.
 
-    A model is a subclass with a `name`, a `summary`, its `own` parameters (the time scale first)
+    A model is a subclass with a `name`, a `summary`, its `own` parameters (the main one first)
     and a `curve`. Defining it adds it to the page, the command line and the tuner.
     """
 
@@ -32,6 +39,8 @@ class Decay:
     summary: ClassVar[str]
     formula: ClassVar[str] = "curve({age})"  # how a row explains its factor
     own: ClassVar[tuple[Parameter, ...]] = ()
+    oldest: ClassVar[float] = math.inf  # the age that `undated="oldest"` stands for
+    axis: ClassVar[Axis] = TIME  # that of its main parameter
 
     grace: float
     floor: float
@@ -40,6 +49,8 @@ class Decay:
 
     def __init_subclass__(cls) -> None:
         MODELS.setdefault(cls.name, cls)
+        if cls.own and cls.own[0].axis:
+            cls.axis = cls.own[0].axis
 
     def __init__(self, /, *args: Duration, **values: Any) -> None:
         given = dict(zip((p.name for p in self.own), args, strict=False))
@@ -54,18 +65,31 @@ class Decay:
         given |= values
         vars(self).update({p.name: p.read(given.get(p.name)) for p in self.own + SHARED})
 
-    def curve(self, ages: Column) -> list[float]:
+    def curve(self, ages: Numbers) -> list[float]:
         """The curve at each age past the grace period, from 0 up to and including infinity."""
         raise NotImplementedError
 
-    def log_curve(self, ages: Column) -> list[float]:
+    def log_curve(self, ages: Numbers) -> list[float]:
         """Its base-2 logarithm. A model whose curve can underflow works this out directly."""
         return [_log(value) for value in self.curve(ages)]
 
+    @property
+    def undated_age(self) -> float:
+        """The age that a row with no date is scored at."""
+        if isinstance(self.undated, str):
+            return 0.0 if self.undated == "fresh" else self.oldest
+        return self.undated
+
     def effective_ages(
-        self, ages: Sequence[float | None], evergreen: Sequence[object] | None = None
-    ) -> Column:
-        """The age each row is scored at: 0 if future or evergreen, and by rule if undated."""
+        self,
+        ages: Sequence[float | None],
+        evergreen: Sequence[object] | None = None,
+        rows: Sequence[int] | None = None,
+    ) -> Numbers:
+        """The age each row is scored at: 0 if future or evergreen, and by rule if undated.
+
+        `rows` are their numbers in the whole input, for an error to name.
+        """
         if evergreen:
             ages = [0.0 if keep else age for age, keep in zip(ages, evergreen, strict=True)]
         known: Any = ages
@@ -74,24 +98,27 @@ class Decay:
                 return known  # type: ignore[no-any-return]
         except TypeError:  # some row is undated
             if self.undated == "error":
-                raise FreshnessError(
-                    f"Row {ages.index(None) + 1} has no date, and undated is set to error",
-                    "undated",
-                ) from None
-        rule = self.undated
-        assumed = (0.0 if rule == "fresh" else math.inf) if isinstance(rule, str) else rule
+                row = rows[ages.index(None)] if rows else ages.index(None)
+                message = f"Row {row + 1} has no date, and undated is set to error"
+                raise FreshnessError(message, "undated") from None
+        assumed = self.undated_age
         return [assumed if age is None else age if age > 0 else 0.0 for age in ages]
 
-    def factors(self, ages: Column) -> list[float]:
+    def factors(self, ages: Numbers) -> list[float]:
         """The factor at each effective age."""
         values, floor = self.curve(self._past_grace(ages)), self.floor
         return [value if value > floor else floor for value in values] if floor else values
+
+    def log_factors(self, ages: Numbers) -> list[float]:
+        """Their base-2 logarithms, which still differ where factors are too small for a float."""
+        logs = self.log_curve(self._past_grace(ages))
+        return list(map(max, logs, repeat(math.log2(self.floor)))) if self.floor else logs
 
     def factor(self, age: float) -> float:
         """The factor at one age in days."""
         return self.factors([max(age, 0.0)])[0]
 
-    def adjust(self, scores: Column, factors: Column) -> list[float]:
+    def adjust(self, scores: Numbers, factors: Numbers) -> list[float]:
         """Each score with its factor folded in."""
         if weight := self.blend:
             rest = 1 - weight
@@ -102,75 +129,48 @@ class Decay:
         # factors away, so these stay two branches.
         return [s * f if s >= 0 else s * (2 - f) for s, f in zip(scores, factors, strict=True)]
 
-    def rank(self, scores: Column, ages: Column) -> tuple[list[int], list[float], list[float]]:
+    def rank(self, scores: Numbers, ages: Numbers) -> tuple[list[int], list[float], list[float]]:
         """Row numbers from best to worst, then each row's factor and adjusted score.
 
         `ages` are effective ages. Ties go to the higher score, the higher factor, the earlier row.
         """
         factors = self.factors(ages)
         adjusted = self.adjust(scores, factors)
-        order = sorted(range(len(adjusted)), key=adjusted.__getitem__, reverse=True)
-        if len(order) > 1 and (adjusted[order[-1]] < _TINY or len(set(adjusted)) < len(order)):
-            self._settle_ties(order, scores, ages, factors, adjusted)
+        order = best_first(scores, factors, adjusted, lambda: self.log_factors(ages))
         return order, factors, adjusted
 
-    def _settle_ties(
-        self, order: list[int], scores: Column, ages: Column, factors: Column, adjusted: Column
-    ) -> None:
-        """Re-sort just the places in `order` that tie or have underflowed."""
-        ranked = [0.0 if 0 < (value := adjusted[row]) < _TINY else value for row in order]
-        same = list(map(eq, ranked, ranked[1:]))
-        places = list(compress(count(), map(or_, [False, *same], [*same, False])))
-        rows = sorted([order[place] for place in places])
-        tied_scores, values = [scores[row] for row in rows], [adjusted[row] for row in rows]
-        logs = self.log_curve(self._past_grace([ages[row] for row in rows]))
-        if self.floor:
-            logs = list(map(max, logs, repeat(math.log2(self.floor))))
-        # Logarithms are negative, so each can stand in for its underflowed value in one sort.
-        by_value = [
-            value if value >= _TINY or value < 0 or self.blend else _log(score) + log
-            for value, score, log in zip(values, tied_scores, logs, strict=True)
-        ]
-        keys: list[Column] = [[value >= 0 for value in values], by_value]
-        if len(set(by_value)) < len(rows):
-            pairs = zip([factors[row] for row in rows], logs, strict=True)
-            keys += tied_scores, [log if factor < _TINY else factor for factor, log in pairs]
-        tied = list(range(len(rows)))
-        for key in reversed(keys):  # stable sorts, the weakest key first
-            tied.sort(key=key.__getitem__, reverse=True)
-        for place, n in zip(places, tied, strict=True):
-            order[place] = rows[n]
-
-    def _past_grace(self, ages: Column) -> Column:
+    def _past_grace(self, ages: Numbers) -> Numbers:
         grace = self.grace
         return [age - grace if age > grace else 0.0 for age in ages] if grace else ages
 
     @property
     def scale(self) -> float | None:
-        """The half-life or cutoff in days, if the model has one."""
+        """The main parameter, if the model has one: a half-life or cutoff in days, or a cost."""
         return getattr(self, self.own[0].name) if self.own else None
 
-    def with_scale(self, days: float) -> Self:
-        return self.replace(**{self.own[0].name: days})
+    def with_scale(self, value: float) -> Self:
+        return self.replace(**{self.own[0].name: value})
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some parameters changed."""
         return type(self)(**vars(self) | changes)
 
     def to_dict(self) -> dict[str, str]:
-        """The model and each parameter that is not at its default, as text `from_dict` reads."""
+        """The model, its penalty and each parameter that is not at its default, as text."""
         return {"model": self.name} | {
             name: PARAMETERS[name].show(value)
             for name, value in vars(self).items()
-            if value != PARAMETERS[name].default or PARAMETERS[name] in self.own
+            if value != PARAMETERS[name].default or name == PENALTY.name
         }
 
     @staticmethod
     def from_dict(setting: Mapping[str, Any]) -> "Decay":
         """Build a setting from `model` (exponential if absent) and that model's parameters."""
         values = dict(setting)
+        if "v" in values:
+            raise FreshnessError("This is a whole policy: read it with Policy.from_dict")
         name = values.pop("model", "exponential")
-        if name not in MODELS:
+        if not isinstance(name, str) or name not in MODELS:
             raise FreshnessError(f"Model {quoted(name)} is not one of {', '.join(MODELS)}", "model")
         return MODELS[name](**values)
 
@@ -178,7 +178,7 @@ class Decay:
         if self.scale is None:
             return "no decay" + (f", blend {self.blend:g}" if self.blend else "")
         _, _, *others = self.to_dict().items()
-        scale = f"{self.own[0].label.lower()} {to_words(self.scale)}"
+        scale = f"{self.own[0].label.lower()} {self.axis.words(self.scale)}"
         return ", ".join([self.name, scale, *(f"{name} {text}" for name, text in others)])
 
     def __repr__(self) -> str:
@@ -206,12 +206,13 @@ class Exponential(Decay):
     own = (HALF_LIFE,)
     half_life: float
 
-    def curve(self, ages: Column) -> list[float]:
+    def curve(self, ages: Numbers) -> list[float]:
         half_life = self.half_life
         return [0.5 ** (age / half_life) for age in ages]
 
-    def log_curve(self, ages: Column) -> list[float]:
-        return [-age / self.half_life for age in ages]
+    def log_curve(self, ages: Numbers) -> list[float]:
+        half_life = self.half_life
+        return [-age / half_life for age in ages]
 
 
 class Linear(Decay):
@@ -221,7 +222,7 @@ class Linear(Decay):
     own = (CUTOFF,)
     cutoff: float
 
-    def curve(self, ages: Column) -> list[float]:
+    def curve(self, ages: Numbers) -> list[float]:
         cutoff, edge = self.cutoff, self.cutoff - _rounding(self)
         return [1 - age / cutoff if age < edge or not age else 0.0 for age in ages]
 
@@ -234,7 +235,7 @@ class Step(Decay):
     cutoff: float
     penalty: float
 
-    def curve(self, ages: Column) -> list[float]:
+    def curve(self, ages: Numbers) -> list[float]:
         edge, penalty = self.cutoff + _rounding(self), self.penalty
         return [1.0 if age <= edge else penalty for age in ages]
 
@@ -246,12 +247,35 @@ class Gaussian(Decay):
     own = (HALF_LIFE,)
     half_life: float
 
-    def curve(self, ages: Column) -> list[float]:
+    def curve(self, ages: Numbers) -> list[float]:
         half_life = self.half_life
         return [0.5 ** ((x := age / half_life) * x) for age in ages]
 
-    def log_curve(self, ages: Column) -> list[float]:
+    def log_curve(self, ages: Numbers) -> list[float]:
         return [-(x := age / self.half_life) * x for age in ages]
+
+
+class Power(Decay):
+    name = "power"
+    summary = "Each doubling of age costs the same share, so old documents stay in reach."
+    formula = "(1 − {cost}) ^ log₂(1 + {age} / {onset})"
+    own = (COST, ONSET)
+    oldest = 100 * 365.0  # not infinity, so that a gentle curve never zeroes a hit
+    cost: float
+    onset: float
+
+    @property
+    def exponent(self) -> float:
+        """The same curve is (1 + age / onset) to this power, which is below 0."""
+        return math.log1p(-self.cost) / math.log(2)
+
+    def curve(self, ages: Numbers) -> list[float]:
+        onset, exponent = self.onset, self.exponent
+        return [(1 + age / onset) ** exponent for age in ages]
+
+    def log_curve(self, ages: Numbers) -> list[float]:
+        onset, exponent = self.onset, self.exponent
+        return [exponent * math.log2(1 + age / onset) for age in ages]
 
 
 class NoDecay(Decay):
@@ -259,8 +283,11 @@ class NoDecay(Decay):
     summary = "Ignores age."
     formula = "no decay"
 
-    def curve(self, ages: Column) -> list[float]:
+    def curve(self, ages: Numbers) -> list[float]:
         return [1.0] * len(ages)
+
+
+GENTLE = Power(cost=0.02)  # where to start when nothing is known about the search
 
 
 def _rounding(decay: Linear | Step) -> float:

@@ -1,13 +1,14 @@
-"""What a ranking says about the time scale when there are no labels."""
+"""What-if questions about one ranking: who would come first under another half-life or cost."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from freshness.axes import percent
 from freshness.decay import Decay
 from freshness.errors import FreshnessError
-from freshness.ranking import Ranking
+from freshness.scored import Scored
 from freshness.values.durations import UNIT_BY_NAME, to_words
 
 PRECISION = 1 + 2e-7  # the ratio to which a boundary is found
@@ -16,53 +17,104 @@ NARROW = 4  # slopes are trusted only across scales within this ratio
 
 
 class Span(NamedTuple):
-    """From `low` to `high` days, `row` of the ranking's columns comes first."""
+    """From `low` to `high` of the main parameter, `row` of the ranking's columns comes first."""
 
     low: float
     high: float
     row: int
 
 
-def winners(ranking: Ranking[Any], low: float, high: float) -> list[Span]:
-    """Which row comes first at each time scale, the other parameters staying as they are."""
-    if not 0 < low <= high < math.inf:
-        raise FreshnessError("Time scales run from a low above 0 to a finite high")
-    if not ranking:
+def winners(ranking: Scored, low: float, high: float) -> list[Span]:
+    """Which row comes first at each half-life, cutoff or cost, all else staying as it is."""
+    decay = ranking.decay
+    if not 0 < low <= high < (math.inf if decay.axis.is_time else 1):
+        raise FreshnessError("Scales run from a low above 0 to a finite high, below 1 for a cost")
+    if not ranking.order:
         return []
-    if ranking.decay.scale is None:
+    if decay.scale is None or not ranking.main_rows:
         return [Span(low, high, ranking.order[0])]
-    axis, rows = _Axis(ranking), unbeaten(ranking)
-    first, last = axis.first(low, rows), axis.first(high, rows)
-    starts = [(low, first), *axis.changes(low, first, high, last, rows)]
+    if decay.axis.is_time:
+        return _winners(ranking, cache(decay.with_scale), low, high)
+    # The search needs a scale that gets gentler as it grows, which one over the cost does.
+    spans = _winners(ranking, cache(lambda scale: decay.with_scale(1 / scale)), 1 / high, 1 / low)
+    edges = [low, *(1 / span.low for span in spans[:0:-1]), high]
+    return [Span(edges[n], edges[n + 1], span.row) for n, span in enumerate(reversed(spans))]
+
+
+def _winners(ranking: Scored, at: Callable[[float], Decay], low: float, high: float) -> list[Span]:
+    search, rows = _Search(ranking, at), unbeaten(ranking)
+    starts = []
+    if ranking.others:
+        main = set(ranking.main_rows)
+        # Other rules' rows stand still, so their best leads until a main row overtakes it for good.
+        rival = next(row for row in ranking.order if row not in main)
+        if rival in ranking.current_rows:
+            field = sorted([*rows, rival])
+
+            def leads(scale: float) -> bool:
+                return field[ranking.among(field, at(scale)).order[0]] == rival
+
+            if leads(high):
+                return [Span(low, high, rival)]
+            if leads(low):
+                starts.append((low, rival))
+                low = _turning_point(leads, low, high)
+    first, last = search.first(low, rows), search.first(high, rows)
+    starts += [(low, first), *search.changes(low, first, high, last, rows)]
     ends = [start for start, _ in starts[1:]] + [high]
     return [Span(start, end, row) for (start, row), end in zip(starts, ends, strict=True)]
 
 
+def _turning_point(holds: Callable[[float], bool], low: float, high: float) -> float:
+    """The scale at which something that holds at `low` has just stopped holding."""
+    while high > low * PRECISION:
+        middle = math.sqrt(low) * math.sqrt(high)
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return high
+
+
 def scales_that_put_first(
-    ranking: Ranking[Any], row: int, low: float, high: float
+    ranking: Scored, row: int, low: float, high: float
 ) -> list[tuple[float, float]]:
-    """The ranges of time scale in which `row` comes first. See `why_never_first` if none."""
+    """The ranges of scale in which `row` comes first. See `why_never_first` if none."""
     return [(span.low, span.high) for span in winners(ranking, low, high) if span.row == row]
 
 
-def why_never_first(ranking: Ranking[Any], row: int, low: float, high: float) -> str:
-    """The reason, in words, for a row that no time scale from `low` to `high` puts first."""
+def why_never_first(ranking: Scored, row: int, low: float, high: float) -> str:
+    """The reason, in words, for a row that no scale from `low` to `high` puts first."""
     scores, ages, decay = ranking.scores, ranking.effective_ages, ranking.decay
+    if row not in ranking.current_rows:
+        return "It is outdated, so it comes after every row that is not."
+    if ranking.period:
+        return "The query names a period, so distance from that decides, and the decay does not."
+    if _is_undated(ranking, row) and ages[row] > 0:
+        return "It has no date, so it counts as old. Give it one, or change the rule for undated."
     for rank, other in enumerate(ranking.order[: ranking.order.index(row)], 1):
+        comparable = ranking.decay_of(other) is ranking.decay_of(row)
+        if _is_undated(ranking, other) or _is_undated(ranking, row) or not comparable:
+            continue
         if scores[other] >= scores[row] and ages[other] <= ages[row]:
             how = "higher" if scores[other] > scores[row] else "the same"
             return f"No setting can put it first: rank {rank:,} scores {how} and is no older."
     if decay.scale is None:
         return "Without decay the highest score comes first. Choose a model to give age a say."
     return (
-        f"No {decay.own[0].label.lower()} from {to_words(low)} to {to_words(high)} puts it first: "
-        "a newer row or a better match is always ahead. Another model, floor or blend might."
+        f"No {decay.own[0].label.lower()} from {decay.axis.words(low)} to {decay.axis.words(high)} "
+        "puts it first: a newer row or a better match is always ahead. "
+        "Another model, floor or blend might."
     )
 
 
-def exchange_rate(ranking: Ranking[Any]) -> str:
+def _is_undated(ranking: Scored, row: int) -> bool:
+    return ranking.ages[row] is None and not (ranking.evergreen and ranking.evergreen[row])
+
+
+def exchange_rate(ranking: Scored) -> str:
     """What age costs the best match, in similarity."""
     decay = ranking.decay
+    if ranking.period:
+        share = percent(ranking.policy.period_cost)
+        return f"Each doubling of the distance from the period costs {share} of a score."
     if decay.scale is None or decay.factor(math.inf) == 1:
         return "Age costs nothing."
     score = max(ranking.scores, default=0) or min(ranking.scores, default=0) or 1.0
@@ -81,6 +133,9 @@ def exchange_rate(ranking: Ranking[Any]) -> str:
         share = _percent(cost(days) / abs(score))
         return f"costs {cost(days):.3g} of similarity ({share} of a {score:.3g} match)"
 
+    if not decay.axis.is_time:
+        free = f"Age is free up to {to_words(grace)}. Then the" if grace else "The"
+        return f"{free} first month of age {price(30)}; by a year the cost is {cost(365):.3g}."
     if not cost(scale):
         return f"Age is free up to {to_words(grace + scale)}. Anything older {price(math.inf)}."
     steady = math.isclose(cost(unit.days), 2 * cost(unit.days / 2))
@@ -98,23 +153,24 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{share * 100:.2g}%"
 
 
-def unbeaten(ranking: Ranking[Any]) -> list[int]:
-    """The rows younger than every better match. By the two laws, no other can come first."""
-    ages, rows = ranking.effective_ages, ranking.original_order[:1]
-    youngest = ages[rows[0]]
+def unbeaten(ranking: Scored) -> list[int]:
+    """Of the rows under the main decay, those younger than every better match.
+
+    By the two laws, no other of them can come first.
+    """
+    ages, main = ranking.effective_ages, set(ranking.main_rows)
+    rows: list[int] = []
     for row in ranking.original_order:
-        if ages[row] < youngest:
-            youngest = ages[row]
+        if row in main and (not rows or ages[row] < ages[rows[-1]]):
             rows.append(row)
     return rows
 
 
-class _Axis:
-    """Bisects the time scale, keeping only the rows that could lead within each part."""
+class _Search:
+    """Bisects the scale, keeping only the rows that could lead within each part."""
 
-    def __init__(self, ranking: Ranking[Any]) -> None:
-        self.scores, self.ages = ranking.scores, ranking.effective_ages
-        self.at = cache(ranking.decay.with_scale)
+    def __init__(self, ranking: Scored, at: Callable[[float], Decay]) -> None:
+        self.scores, self.ages, self.at = ranking.scores, ranking.effective_ages, at
 
     def first(self, scale: float, rows: list[int]) -> int:
         return rows[self.at(scale).rank(*self._columns(rows))[0][0]]

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -128,13 +129,32 @@ def test_control_codes_and_markup_stay_text():
     assert printable("a\x9b\u202e\n") == "a\\x9b\\u202e\n"
 
 
-def test_a_pipe_gets_utf_8_in_any_locale_and_no_control_codes():
+def test_piped_and_redirected_csv_are_the_same_bytes_in_any_locale(tmp_path):
     command = [sys.executable, "-m", "freshness", "rerank", "-", "--model=none", "--format=csv"]
     environment = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
-    run = subprocess.run(
-        command, input="价格表\x1b[2J, 1, 0.5".encode(), env=environment, capture_output=True
+    run = partial(
+        subprocess.run, command, input="价格\u202e表\x1b[2J, 1, 0.5".encode(), env=environment
     )
-    assert "价格表\\x1b[2J" in run.stdout.decode()
+    with (tmp_path / "out.csv").open("wb") as file:
+        run(stdout=file)
+    piped = run(capture_output=True).stdout
+    assert piped == (tmp_path / "out.csv").read_bytes()
+    assert "价格\u202e表\x1b[2J" in piped.decode()
+
+    terminal, its_input = os.openpty()
+    run(stdout=its_input)
+    assert "价格\\u202e表\\x1b[2J" in os.read(terminal, 1000).decode()
+
+
+def test_a_closed_output_gets_a_plain_error():
+    script = '"$0" -m freshness rerank - --model none >&-'
+    run = subprocess.run(
+        ["sh", "-c", script, sys.executable], input=b"A,1,0.5", capture_output=True
+    )
+    assert (run.returncode, run.stderr.strip()) == (
+        1,
+        b"Error: Standard output is closed, so there is nowhere to write",
+    )
 
 
 def test_help_has_every_option_and_examples():

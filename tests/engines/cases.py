@@ -9,7 +9,8 @@ from itertools import combinations
 from freshness import Decay, rerank
 from freshness.export import ExportOptions, export
 from freshness.results import DateField, Layout, Results
-from freshness.values.fields import EvergreenRule, column
+from freshness.values.fields import column
+from freshness.values.matching import FieldMatch
 
 NOW = 1767225600  # 2026-01-01
 DAY = 86400
@@ -123,7 +124,7 @@ def draw(seed, kinds=("similarity",), plain=False):
             elif luck > 0.1 and not plain:
                 put(document, name, stored(rng.choice([0, 0, -62135596800]), DATES[name], rng))
         if evergreen and (mark := rng.choice(MARKS[evergreen])) is not None:
-            document[EvergreenRule.parse(evergreen).field] = mark
+            document[FieldMatch.parse(evergreen).field] = mark
         documents.append(document)
     cosines = [n / 1000 for n in rng.sample(range(1 if plain else -400, 990), SIZE - 1)]
     return Case(

@@ -83,7 +83,6 @@ FORMATS = {
 }
 OUTPUTS = {
     "csv": writing.to_csv,
-    "markdown": writing.to_markdown,
     "json": lambda *both: "".join(writing.json_pieces(*both, notices=["A notice"])),
     "jsonl": lambda *both: "".join(writing.jsonl_pieces(*both)),
 }
@@ -118,6 +117,12 @@ def test_our_output_reads_back_unchanged_at_any_later_time(name):
         )
         text = written(first, OUTPUTS[name])
         assert written(results(text, now="2030-01-01")) == written(first)
+
+
+def test_markdown_is_rounded_for_reading_and_reads_back():
+    text = written(results("title,score,age\n=Old,0.123456789,1234.56"), writing.to_markdown)
+    assert "| =Old | 1 | 1 | 0.1235 | 1235 | 6.397e-07 | 7.898e-08 |" in text
+    assert (results(text).scores, results(text).ages) == ([0.1235], [1235])
 
 
 def test_a_tiny_score_survives_and_is_not_decayed_twice():

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from freshness import Exponential, Gaussian, Linear, NoDecay, Step
+from freshness import Exponential, Gaussian, Linear, NoDecay, Step, steps
 from freshness.results import Results
-from freshness.tuning import evaluate, parse_metric, pruning, steps, table
+from freshness.steps import finish
+from freshness.tuning import evaluate, parse_metric, pruning, table
 from freshness.tuning.labels import label
-from freshness.tuning.steps import finish
 
 SETTINGS = [
     NoDecay(),

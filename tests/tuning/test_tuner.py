@@ -10,9 +10,9 @@ from freshness.decay import MODELS
 from freshness.insight import winners
 from freshness.parameters import HALF_LIFE
 from freshness.reading import ReadOptions, read
+from freshness.steps import BLOCK, finish
 from freshness.tuning import evaluate, results_from, search, synthetic_example, tune
 from freshness.tuning.candidates import candidates
-from freshness.tuning.steps import BLOCK, finish
 
 EXAMPLE = [("old", 0.91, 540), ("other", 0.87, 170), ("new", 0.83, 14)]
 

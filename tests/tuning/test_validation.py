@@ -3,7 +3,7 @@ import random
 import pytest
 from scipy import stats
 
-from freshness.tuning.steps import finish
+from freshness.steps import finish
 from freshness.tuning.validation import cross_validate, interval, queries_needed, verdict
 
 

@@ -1,12 +1,12 @@
 """Decay inside LangChain, LlamaIndex and Haystack. Each module needs the extra of its name."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Protocol
 
 from freshness.decay import Decay
 from freshness.errors import FreshnessError
-from freshness.ranking import Ranking, rerank
+from freshness.hits import rank_columns
+from freshness.ranking import Ranking
 from freshness.values.dates import Moment
 
 
@@ -24,10 +24,10 @@ def rank(adapter: Adapter, scores: Sequence[Any], metadata: Sequence[Any]) -> Ra
     """Rank documents, given as two columns."""
     if None in scores:
         raise FreshnessError(f"Document {scores.index(None) + 1} has no score to decay")
-    return rerank(
+    return rank_columns(
+        scores,
         metadata,
         adapter.decay,
-        score=partial(next, iter(scores)),  # asked once for each document, in order
         date=adapter.date,
         evergreen=adapter.evergreen,
         score_kind=adapter.score_kind,

@@ -8,8 +8,7 @@ from haystack import Document, component, default_from_dict, default_to_dict
 from freshness.adapters import rank
 from freshness.decay import Decay
 from freshness.errors import FreshnessError
-from freshness.ranking import reference_time
-from freshness.values.dates import Moment
+from freshness.values.dates import Moment, reference_time
 
 
 @component

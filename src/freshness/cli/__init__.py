@@ -1,5 +1,6 @@
 """The `freshness` command. Each subcommand is the `command` of the module with its name."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -25,6 +26,8 @@ class Commands(click.Group):
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        if sys.stdout is None:
+            raise click.ClickException("Standard output is closed, so there is nowhere to write")
         try:
             return super().invoke(ctx)
         except FreshnessError as error:

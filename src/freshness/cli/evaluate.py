@@ -11,8 +11,9 @@ from freshness.cli.labels import (
     print_table,
     read_labelled,
 )
-from freshness.cli.setting import decay_from
+from freshness.cli.setting import setting_from
 from freshness.cli.terminal import tell
+from freshness.policy import Policy
 from freshness.tuning import evaluate
 
 
@@ -29,7 +30,7 @@ def command(**options: Any) -> None:
       freshness evaluate results.csv --half-life 90d
       freshness evaluate results.csv --qrels grades.qrels --model none --metric RR --metric P@5
     """
-    decay = decay_from(options)
+    decay = Policy.of(setting_from(options)).decay
     results, qrels = read_labelled(options)
     found = evaluate(results, decay, options["metric"] or ["nDCG@10"], qrels)
     if options["format"] == "json":

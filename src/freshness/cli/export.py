@@ -7,10 +7,11 @@ from typing import Any
 import click
 
 from freshness.cli.input import input_options, read_input
-from freshness.cli.setting import F, decay_from, setting_options
+from freshness.cli.setting import F, setting_from, setting_options
 from freshness.cli.terminal import flag, tell
 from freshness.errors import FreshnessError
 from freshness.export import EXPORT_OPTIONS, TARGETS, ExportOptions, export
+from freshness.policy import Policy
 from freshness.reading import READ_OPTIONS
 
 _READ = {option.name for option in READ_OPTIONS}
@@ -52,7 +53,7 @@ def command(target: str, format: str, **options: Any) -> None:
     FILE is a response from your search. With it, the date fields, score kind and depth are as
     found there, and the export is checked against its scores.
     """
-    decay = decay_from(options)
+    decay = Policy.of(setting_from(options)).decay
     results, names = None, _EXPORT
     if options["file"]:
         # The reading options describe FILE, and the export then follows what was read.

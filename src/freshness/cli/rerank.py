@@ -9,7 +9,7 @@ import click
 
 from freshness import writing
 from freshness.cli.input import input_options, read_input
-from freshness.cli.setting import decay_from, setting_options
+from freshness.cli.setting import setting_from, setting_options
 from freshness.cli.terminal import printable, tell
 from freshness.errors import quoted
 from freshness.results import Results
@@ -22,6 +22,8 @@ Examples:
   freshness rerank results.csv --half-life 60d
   freshness rerank response.json --half-life 1y --floor 0.5 --top 5
   freshness rerank chroma.txt --half-life 60d --score-kind squared-l2
+  freshness rerank docs.csv --cost 4% --versions page --rule doc_type=faq:none --periods
+  freshness rerank chunks.csv --setting policy.json --one-per-document --top 5
   cat hits.jsonl | freshness rerank - --model step --cutoff 90d --format csv
 """
 
@@ -30,6 +32,7 @@ Examples:
 @setting_options
 @input_options
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep each query's best N.")
+@click.option("--one-per-document", is_flag=True, help="Keep only each document's best chunk.")
 @click.option(
     "--format",
     type=click.Choice(["table", "csv", "json", "jsonl"]),
@@ -37,19 +40,21 @@ Examples:
     show_default=True,
     help="A table is for reading; the others carry every column at full precision.",
 )
-def command(top: int | None, format: str, **options: Any) -> None:
+def command(top: int | None, one_per_document: bool, format: str, **options: Any) -> None:
     """Re-rank search results by score and age.
 
     FILE is a table (CSV, TSV, xlsx, Markdown, psql) or a search response (JSON, JSON Lines, or
     what Python prints). Give - for standard input.
     """
-    decay = decay_from(options)
+    setting = setting_from(options)
     reading = read_input(options)
     results = reading.results
-    if decay.undated == "error":
-        decay.effective_ages(results.ages, results.evergreen)  # names the row in the whole input
-    rankings = {query: results.rank(query, decay) for query in results.queries}
-    notices = _notices(rankings)
+    results.require_fields(setting)
+    rankings = {
+        query: results.rank(query, setting, one_per_document=one_per_document)
+        for query in results.queries
+    }
+    notices = [*results.unmatched(setting), *_periods(rankings), *_notices(rankings)]
     pieces = {
         "table": _table(results, rankings, top),
         "csv": writing.csv_pieces(results, rankings, top),
@@ -57,12 +62,21 @@ def command(top: int | None, format: str, **options: Any) -> None:
         "jsonl": writing.jsonl_pieces(results, rankings, top),
     }[format]
     out = sys.stdout.buffer
-    to_file = out.seekable() and not out.isatty()  # a pipe may well end at a terminal
-    for piece in pieces if to_file else map(printable, pieces):
+    for piece in map(printable, pieces) if out.isatty() else pieces:
         out.write(piece.encode(errors="backslashreplace"))
     out.flush()
     for notice in notices:
         tell(f"Note: {notice}")
+
+
+def _periods(rankings: writing.Rankings) -> list[str]:
+    periods = [ranking.period for ranking in rankings.values() if ranking.period]
+    if not periods:
+        return []
+    read = f"{quoted(periods[0].words)} is read as {periods[0]}."
+    if len(rankings) == 1:
+        return [f"The query names a period: {read}"]
+    return [f"A period is named in {len(periods):,} of {len(rankings):,} queries. {read}"]
 
 
 def _notices(rankings: writing.Rankings) -> list[str]:
@@ -113,15 +127,17 @@ def _table(results: Results, rankings: writing.Rankings, top: int | None) -> Ite
                 text(results.ids[hit.item], 40),
                 text(results.titles[hit.item], 60),
                 f"{hit.score:.4g}",
-                "evergreen" if hit.evergreen else age,
+                "evergreen" if hit.evergreen else age + (", outdated" if hit.outdated else ""),
                 f"{hit.factor:.4g}",
                 f"{hit.adjusted:.4g}",
             )
         with console.capture() as capture:
             if query:
                 console.print(text(f"Query: {query} {results.query_texts.get(query, '')}", 200))
+            if period := ranking.period:
+                console.print(text(f"Period: {period}", 200))
             console.print(table)
-        yield "\n" * (room < _TABLE_ROWS) + capture.get()
+        yield capture.get() if room == _TABLE_ROWS else "\n" + capture.get()
         if not (room := room - table.row_count):
             break
     if (total := sum(len(ranking.order[:top]) for ranking in rankings.values())) > _TABLE_ROWS:

@@ -12,12 +12,13 @@ from freshness.cli.labels import (
     print_table,
     read_labelled,
 )
-from freshness.cli.setting import decay_from, given_setting
+from freshness.cli.setting import given_decay, setting_from
 from freshness.cli.terminal import flag, printable, tell
 from freshness.decay import Decay, NoDecay
+from freshness.policy import Policy
 from freshness.results import Results
+from freshness.steps import finish
 from freshness.tuning import Report, search
-from freshness.tuning.steps import finish
 
 SHOWN = 3  # of the queries helped most, and of those hurt most
 
@@ -39,8 +40,8 @@ def command(**options: Any) -> None:
       freshness tune results.csv --model exponential --metric RR --format json
     """
     current: Decay | None = None
-    if given_setting(options).keys() - {"model", "undated"}:
-        current = decay_from(options)
+    if given_decay(options).keys() - {"model", "undated"}:
+        current = Policy.of(setting_from(options)).decay
     elif options["undated"]:
         current = NoDecay(undated=options["undated"])
     models = [options["model"]] if options["model"] and not options["all_models"] else None

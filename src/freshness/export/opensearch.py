@@ -10,8 +10,8 @@ from freshness.export.formula import ALMOST_ZERO, EPOCH, YEAR_ONE, YEAR_ONE_SECO
 from freshness.export.library import about, reranked
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
+from freshness.values.blanks import FALSE_WORDS
 from freshness.values.dates import TICKS, to_iso
-from freshness.values.fields import FALSE_WORDS
 
 Json = dict[str, Any]
 MAX_WINDOW = 10_000

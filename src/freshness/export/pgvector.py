@@ -6,8 +6,9 @@ from freshness.export.library import about, reranked
 from freshness.export.plan import Plan, Snippet, Target
 from freshness.export.source import source
 from freshness.results import DateField
+from freshness.values.blanks import FALSE_WORDS
 from freshness.values.dates import TICKS, to_iso
-from freshness.values.fields import FALSE_WORDS, EvergreenRule
+from freshness.values.matching import FieldMatch
 
 DEFAULT_EF_SEARCH, MAX_EF_SEARCH = 40, 1000
 MAX_HALVINGS = 900  # power() raises where it would underflow
@@ -127,7 +128,7 @@ def _seconds(date: DateField) -> str:
     return f"nullif(nullif({seconds}, 0), {YEAR_ONE_SECONDS})"
 
 
-def _is_evergreen(rule: EvergreenRule) -> str:
+def _is_evergreen(rule: FieldMatch) -> str:
     listed = ", ".join(map(_text, rule.values or FALSE_WORDS))
     test = f"mark #>> '{{}}' IN ({listed})"
     if not rule.values:

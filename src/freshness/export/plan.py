@@ -8,9 +8,9 @@ from freshness.decay import Decay
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.export.options import EXPORT_OPTIONS, STORAGES, ExportOptions
 from freshness.export.preview import Preview, preview_of
-from freshness.ranking import reference_time
 from freshness.results import DateField, Layout, Results, Storage
-from freshness.values.fields import EvergreenRule
+from freshness.values.dates import reference_time
+from freshness.values.matching import FieldMatch
 from freshness.values.scores import SCORE_KINDS
 
 DEFAULT_DATE, DEFAULT_DEPTH, MAX_DEPTH = "created_at", 50, 1_000_000
@@ -48,7 +48,7 @@ class Plan:
     preview: Preview
     score: str
     dates: list[DateField]
-    evergreen: EvergreenRule | None
+    evergreen: FieldMatch | None
     score_kind: str
     rescale: str | None  # a formula that puts the score `reported` on the preview's scale
     depth: int
@@ -88,7 +88,7 @@ def make_plan(
 
     evergreen = None
     if text := given.get("evergreen") or layout.evergreen:
-        rule = EvergreenRule.parse(text)
+        rule = FieldMatch.parse(text)
         evergreen = rule._replace(field=unwrap(rule.field, text == layout.evergreen))
         if results and text != layout.evergreen:
             notes.append("The evergreen rule is not the one that the preview used.")

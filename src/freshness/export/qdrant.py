@@ -14,8 +14,9 @@ from freshness.export.library import about, reranked
 from freshness.export.plan import Inexact, Plan, Snippet, Target
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program
 from freshness.results import DateField
+from freshness.values.blanks import FALSE_WORDS
 from freshness.values.dates import TICKS, to_iso
-from freshness.values.fields import FALSE_WORDS, EvergreenRule
+from freshness.values.matching import FieldMatch
 
 NEEDS = "`client` (a QdrantClient) and `query_vector`"
 
@@ -117,7 +118,7 @@ def _seconds(date: DateField) -> Any:
     return key if date.storage == "seconds" else _operate("/", key, TICKS[date.storage])
 
 
-def _is_evergreen(rule: EvergreenRule) -> dict[str, Any]:
+def _is_evergreen(rule: FieldMatch) -> dict[str, Any]:
     key = _key(rule.field)
     if not rule.values:
         words = sorted({case(w) for w in FALSE_WORDS for case in (str.lower, str.title, str.upper)})

@@ -12,8 +12,9 @@ from freshness.page.data import Data, Input, Part
 from freshness.page.edits import Edit, row_key
 from freshness.page.labels import grades
 from freshness.page.state import PAGE_SIZE, State
-from freshness.ranking import Ranking, reference_time
-from freshness.values.dates import to_epoch
+from freshness.policy import Policy
+from freshness.ranking import Ranking
+from freshness.values.dates import reference_time, to_epoch
 from freshness.values.durations import DAY, to_days, to_text
 
 
@@ -78,7 +79,7 @@ def remedy(state: State, event: Event) -> Effect | None:
     notices = [notice for notice in state.ranking.notices if notice.kind == event.value]
     if not notices or not (cure := notices[0].remedy):
         return Effect("say", "No setting helps here.")
-    state.adopt(cure)
+    state.adopt(Policy.of(cure).decay)
     return None
 
 

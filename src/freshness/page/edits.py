@@ -70,6 +70,6 @@ def edited(given: Results, edits: tuple[Edit, ...]) -> Edited:
         queries=dict(queries),
         documents=given.documents and documents,
         grades=given.grades and [*given.grades, *[None] * added],
-        extra={name: [*values, *[None] * added] for name, values in given.extra.items()},
+        fields={name: [*values, *[None] * added] for name, values in given.fields.items()},
     )
     return Edited(results, {query: graded for query, graded in grades.items() if graded})

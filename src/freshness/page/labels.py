@@ -9,8 +9,8 @@ def grades(state: State) -> Qrels:
 
     def gather() -> Qrels:
         from freshness.decay import NoDecay
+        from freshness.steps import finish
         from freshness.tuning.labels import label
-        from freshness.tuning.steps import finish
 
         try:
             labelled = finish(label(state.results, state.qrels, NoDecay()))

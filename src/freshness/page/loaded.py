@@ -104,6 +104,7 @@ def _joined(parts: list[Results], homes: dict[str, Home]) -> Results:
         return column(lambda part: part.extra.get(name))
 
     evergreen, grades = column(lambda part: part.evergreen, False), column(lambda part: part.grades)
+    passed = list({name: 0 for part in parts for name in part.passed})
     chunked = any(part.documents for part in parts)
     joined = Results(
         ids=column(lambda part: part.ids),
@@ -114,7 +115,8 @@ def _joined(parts: list[Results], homes: dict[str, Home]) -> Results:
         evergreen=evergreen if any(evergreen) else None,
         documents=column(lambda part: part.documents or part.ids) if chunked else None,
         grades=grades if any(part.grades for part in parts) else None,
-        extra={name: extra(name) for name in {name: 0 for part in parts for name in part.extra}},
+        fields={name: extra(name) for name in passed},
+        passed=passed,
         layout=parts[0].layout,
     )
     originals = [(part, query) for part in parts for query in part.queries]

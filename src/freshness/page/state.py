@@ -21,7 +21,13 @@ Qrels = dict[str, dict[str, int]]
 VIEWS = ("compare", "tune", "export")
 PAGE_SIZE = 50
 UNDO_STEPS = 100
-OPENING_FORM = {"model": "exponential", "half_life": "60d", "cutoff": "180d", "penalty": "0.3"}
+OPENING_FORM = {
+    "model": "exponential",
+    "half_life": "60d",
+    "cutoff": "180d",
+    "penalty": "0.3",
+    "cost": "4%",
+}
 
 
 class State:

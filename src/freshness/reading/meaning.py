@@ -19,7 +19,7 @@ from freshness.reading.roles import Roles
 from freshness.results import DateField, Layout, Results, Storage, take
 from freshness.values.dates import TICKS, to_iso
 from freshness.values.durations import DAY
-from freshness.values.scores import KIND_LABELS, to_similarities
+from freshness.values.scores import KIND_LABELS, score_kind
 
 _COMPUTED = ("rank", "original_rank", "factor", "adjusted")
 _VECTOR = re.compile(r"[\[{]\s*(?:-?\d\.[\de+-]++[,\s]++){15}")
@@ -179,7 +179,7 @@ class Meaning:
         results = Results(
             ids=ids,
             titles=self._texts(roles.title) if roles.title else ids,
-            scores=to_similarities(self.values, kind),
+            scores=list(map(score_kind(kind).convert, self.values)),
             ages=self.ages,
             queries=self.queries,
             evergreen=self.evergreen,
@@ -187,7 +187,10 @@ class Meaning:
             grades=self.grades,
             expected=self._expected(),
             query_texts=self._query_texts(),
-            extra=self._extra(),
+            fields=sheet.columns,
+            passed=list(self._extra()),
+            now=self.now,
+            query_times=self.moments(roles.query_time).epochs if roles.query_time else None,
             layout=layout,
         )
         used = {

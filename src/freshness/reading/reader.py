@@ -1,7 +1,6 @@
 """`read`: a file or a paste, as results."""
 
 from freshness.errors import FreshnessError, quoted
-from freshness.ranking import reference_time
 from freshness.reading.formats import to_table
 from freshness.reading.limits import COMMAND_LIMITS, Limits
 from freshness.reading.meaning import Meaning
@@ -10,7 +9,7 @@ from freshness.reading.report import Reading
 from freshness.reading.roles import Roles
 from freshness.reading.sheet import Sheet
 from freshness.steps import Steps, finish, within
-from freshness.values.dates import to_iso
+from freshness.values.dates import reference_time, to_iso
 
 _DEFAULTS = ReadOptions()
 

@@ -10,7 +10,7 @@ from freshness.reading.cells import Numbers, is_number, sample
 from freshness.reading.moments import holds_dates
 from freshness.reading.read_options import ReadOptions
 from freshness.reading.sheet import Sheet
-from freshness.values.fields import EvergreenRule
+from freshness.values.matching import FieldMatch
 
 _OURS = {"query_id", "query", "id", "doc_id", "title", "score", "age_days", "evergreen"}
 _OURS |= {"relevance", "query_time", "expected_doc"}
@@ -229,12 +229,12 @@ class Roles:
         }
         return max(filter(lengths.get, lengths), key=lengths.__getitem__, default="")
 
-    def _evergreen(self) -> EvergreenRule | None:
+    def _evergreen(self) -> FieldMatch | None:
         text = (self.options.evergreen or "").strip()
         if not text:
             name = self._named(["evergreen"])
-            return EvergreenRule(name) if name else None
-        rule = EvergreenRule.parse(text)
+            return FieldMatch(name) if name else None
+        rule = FieldMatch.parse(text)
         if name := _find(rule.field, self.sheet.columns):
             return rule._replace(field=name)
         if text.lower() == "none":

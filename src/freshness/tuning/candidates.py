@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from freshness.decay import MODELS, Decay, NoDecay
 from freshness.errors import FreshnessError, quoted
-from freshness.tuning.steps import Steps, blocks
+from freshness.steps import Steps, blocks
 from freshness.values.durations import rounded
 
 SHARES = (0.5, 0.75, 0.9)  # floors, and values for a model's own shares such as step's penalty
@@ -60,7 +60,11 @@ def _models(names: Iterable[str] | None) -> list[type[Decay]]:
     for name in wanted:
         if name not in MODELS:
             raise FreshnessError(f"Model {quoted(name)} is not one of {', '.join(MODELS)}", "model")
-    if models := [model for name, model in MODELS.items() if name in wanted and model.own]:
+    if models := [
+        model
+        for name, model in MODELS.items()
+        if name in wanted and model.own and model.axis.is_time
+    ]:
         return models
     raise FreshnessError("No decay is always a candidate: name a model to try against it", "model")
 

@@ -8,10 +8,10 @@ from typing import Any
 from freshness.decay import Decay, NoDecay
 from freshness.errors import FreshnessError
 from freshness.results import Results
+from freshness.steps import finish
 from freshness.tuning.labels import Labelled, label
 from freshness.tuning.metrics import parse_metric
 from freshness.tuning.qrels import Qrels
-from freshness.tuning.steps import finish
 
 
 @dataclass(frozen=True)

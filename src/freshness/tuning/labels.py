@@ -9,9 +9,9 @@ from freshness.decay import Decay
 from freshness.errors import FreshnessError, quoted
 from freshness.parameters import UNDATED
 from freshness.results import Results, take
+from freshness.steps import Steps, blocks
 from freshness.tuning.metrics import OUTDATED
 from freshness.tuning.qrels import Qrels
-from freshness.tuning.steps import Steps, blocks
 
 
 class Query(NamedTuple):

@@ -8,8 +8,8 @@ from bisect import insort
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from freshness.steps import BLOCK, Steps, blocks
 from freshness.tuning.labels import Labelled, Query
-from freshness.tuning.steps import BLOCK, Steps, blocks
 
 
 class Heat(NamedTuple):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from freshness.decay import Decay
 from freshness.results import take
+from freshness.steps import BLOCK, Steps, within
 from freshness.tuning.labels import Labelled
 from freshness.tuning.metrics import OUTDATED, Metric
 from freshness.tuning.pruning import Contest, Heat, contest
-from freshness.tuning.steps import BLOCK, Steps, within
 
 Ranks = tuple[int, ...]  # of a query's marked documents
 UNDERFLOW = 1e-300

@@ -6,13 +6,13 @@ from statistics import fmean
 from freshness.decay import Decay, NoDecay
 from freshness.errors import FreshnessError
 from freshness.results import Results
+from freshness.steps import Steps, finish, within
 from freshness.tuning.candidates import candidates, complexity
 from freshness.tuning.evaluation import count_unjudged
 from freshness.tuning.labels import Labelled, label
 from freshness.tuning.metrics import OUTDATED, STALE, parse_metric
 from freshness.tuning.qrels import Qrels
 from freshness.tuning.report import Change, Curve, Report
-from freshness.tuning.steps import Steps, finish, within
 from freshness.tuning.table import Table, tabulate
 from freshness.tuning.validation import cross_validate, interval, queries_needed, verdict
 

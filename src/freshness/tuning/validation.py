@@ -7,7 +7,7 @@ from operator import add, sub
 from statistics import NormalDist, fmean
 from typing import Literal, NamedTuple
 
-from freshness.tuning.steps import Steps
+from freshness.steps import Steps
 
 Verdict = Literal["decay", "no-decay", "inconclusive"]
 

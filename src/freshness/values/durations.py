@@ -3,7 +3,7 @@
 import math
 import re
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from freshness.errors import FreshnessError, quoted
 
@@ -42,6 +42,8 @@ def to_days(value: Duration) -> float:
     days = math.nan
     if isinstance(value, timedelta):
         days = value.total_seconds() / DAY
+    elif type(value).__name__ == "timedelta64":
+        days = _numpy_days(value)
     elif isinstance(value, str):
         if match := _DURATION.fullmatch(value.strip().lower()):
             number, name = match.groups()
@@ -57,6 +59,17 @@ def to_days(value: Duration) -> float:
     if not math.isfinite(days):
         raise FreshnessError(f"{quoted(value)} is not a duration: try 90min, 36h, 60d, 6mo or 1y")
     return days
+
+
+def _numpy_days(value: Any) -> float:
+    """NumPy keeps a count and a unit, and will not itself turn months or years into days."""
+    if value != value:
+        return math.nan
+    if str(value.dtype).endswith(("M]", "Y]")):
+        unit = "mo" if str(value.dtype).endswith("M]") else "y"
+        count = value / type(value)(1, str(value.dtype)[-2])
+        return to_days(f"{count}{unit}")
+    return float(value / type(value)(1, "D"))
 
 
 def natural_unit(days: float) -> Unit:

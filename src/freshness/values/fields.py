@@ -1,28 +1,50 @@
-"""Columns out of the caller's dicts or objects, named by dotted path or callable."""
+"""Fields by name: columns out of the caller's dicts or objects, and the words in a name."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import repeat
-from typing import Any, NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple, TypeVar
 
-from freshness.errors import FreshnessError
-
+T = TypeVar("T")
 Field = str | Callable[[Any], Any]
+Fields = Mapping[str, Sequence[Any]]  # an input's columns, by dotted path
 
-FALSE_WORDS = ("", "0", "0.0", "f", "false", "n", "nan", "no", "none", "null")  # not evergreen
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+
+
+class Column(NamedTuple):
+    name: str
+    cells: Sequence[Any]
 
 
 def column(items: Sequence[Any], field: Field) -> list[Any]:
     """Each item's value, or None where it has none. A number in a path indexes a sequence."""
     if callable(field):
         return list(map(field, items))
-    with suppress(TypeError):  # the short way serves plain dicts all the way down
-        values: list[Any] = items  # type: ignore[assignment]
-        for key in field.split("."):
+    try:
+        return _column_of_alike(items, field)
+    except (TypeError, AttributeError, IndexError):
+        return [_walk(item, field) for item in items]
+
+
+def _column_of_alike(items: Sequence[Any], path: str) -> list[Any]:
+    """The fast path: one C loop a level, for items shaped like the first. Otherwise it raises."""
+    values: Any = items
+    for key in path.split("."):
+        first = values[0]
+        if type(first) is dict:
             values = list(map(dict.get, values, repeat(key)))
-        if values and values[0] is not None:
-            return values
-    return [_walk(item, field) for item in items]
+        elif type(first) in (tuple, list):
+            if not key.isdecimal():
+                raise TypeError
+            values = list(map(type(first).__getitem__, values, repeat(int(key))))
+        elif hasattr(first, "keys") or hasattr(dict, key):  # a mapping, or a dict's own method
+            raise TypeError
+        else:
+            values = list(map(attrgetter(key), values))
+    return values  # type: ignore[no-any-return]
 
 
 def _walk(value: Any, path: str) -> Any:
@@ -42,13 +64,35 @@ def _walk(value: Any, path: str) -> Any:
     return value
 
 
-def missing(what: str, wanted: Sequence[Field], items: Sequence[Any]) -> FreshnessError:
-    """The error for fields that no item has, naming those that the items do have."""
-    names = " or ".join(repr(f) if isinstance(f, str) else "the given function" for f in wanted)
-    found = list(dict.fromkeys(path for item in items[:20] for path in _paths(item, 3)))
-    return FreshnessError(
-        f"No row has {what} in {names}. Fields found: {', '.join(found[:40]) or 'none'}"
-    )
+def has_values(cells: Sequence[Any]) -> bool:
+    return cells[0] is not None or any(cell is not None for cell in cells)
+
+
+class ItemFields(Mapping[str, Sequence[Any]]):
+    """The caller's items as columns, each gathered when it is asked for.
+
+    A name is a whole path, or one within `home`, the object that holds the items' dates.
+    """
+
+    def __init__(self, items: Sequence[Any], home: str = "") -> None:
+        self._items, self._home = items, home
+        self.computed: dict[str, Sequence[Any]] = {}  # the columns that callables gave
+
+    def __getitem__(self, name: str) -> Sequence[Any]:
+        if name in self.computed:
+            return self.computed[name]
+        for path in (name, f"{self._home}.{name}") if self._home else (name,):
+            cells = column(self._items, path)
+            if cells and has_values(cells):
+                return cells
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        """The paths of the first few items."""
+        return iter({path: None for item in self._items[:20] for path in _paths(item, 3)})
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def _paths(value: Any, depth: int) -> Iterator[str]:
@@ -57,40 +101,63 @@ def _paths(value: Any, depth: int) -> Iterator[str]:
         children = value
     elif isinstance(value, tuple):
         children = dict(zip(getattr(value, "_fields", range(4)), value, strict=False))
+    elif isinstance(value, str):
+        children = {}
     else:
         slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
         named = getattr(value, "__dict__", slots)
         children = {name: child for name, child in named.items() if not name.startswith("__")}
     for name, child in children.items():
         inner = list(_paths(child, depth - 1)) if depth > 1 else []
-        yield from [f"{name}.{path}" for path in inner] or [str(name)]
+        if inner:
+            yield from (f"{name}.{path}" for path in inner)
+        elif child is not None or depth == 3:
+            yield str(name)
 
 
-class EvergreenRule(NamedTuple):
-    """`pinned` picks rows where that field is true; `doc_type=faq,policy` picks by value."""
+def find_field(wanted: str, names: Collection[str]) -> str:
+    """A field by its path, or by the end of its path in any case. "" if there is none."""
+    if wanted in names:
+        return wanted
+    ending = "." + wanted.lower()
+    return min((name for name in names if f".{name.lower()}".endswith(ending)), key=len, default="")
 
-    field: str
-    values: tuple[str, ...] = ()
 
-    @classmethod
-    def parse(cls, text: str) -> "EvergreenRule":
-        field, equals, listed = text.partition("=")
-        values = tuple(filter(None, map(str.strip, listed.split(","))))
-        if not field.strip() or (equals and not values):
-            raise FreshnessError(
-                "Evergreen is a field, such as pinned, or values, such as doc_type=faq,policy",
-                "evergreen",
-            )
-        return cls(field.strip(), values)
+def find_column(wanted: str, fields: Fields) -> Sequence[Any] | None:
+    if isinstance(fields, ItemFields):  # which cannot list its names quickly
+        return fields.get(wanted)
+    return fields.get(find_field(wanted, fields))
 
-    def matches(self, value: object) -> bool:
-        if isinstance(value, list | tuple | set):
-            return any(map(self.matches, value))
-        if not self.values:
-            return str(value).strip().lower() not in FALSE_WORDS
-        if isinstance(value, bool):
-            return str(value).lower() in map(str.lower, self.values)
-        return value is not None and str(value) in self.values
 
-    def __str__(self) -> str:
-        return self.field + ("=" + ",".join(self.values) if self.values else "")
+def listed(names: Iterable[str], most: int = 40) -> str:
+    """Names or values for a message, with control codes escaped."""
+    shown = [repr(name)[1:-1][:60] for name in names]
+    return ", ".join(shown[:most]) + (", …" if len(shown) > most else "") or "none"
+
+
+@lru_cache(maxsize=4096)
+def name_words(path: str) -> tuple[str, ...]:
+    """The words of a field's own name: `payload.updatedAt` has `updated` and `at`."""
+    name = path.rstrip(". ").rpartition(".")[2]
+    return tuple(word.lower() for word in _WORD.findall(name[:100]))
+
+
+def each_distinct(read: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
+    """`read` of each cell, called once a distinct value where cells can be told apart by a hash."""
+    try:
+        distinct = set(cells)
+        if 0 not in distinct and 1 not in distinct:  # which a set would merge with False and True
+            known = {cell: read(cell) for cell in distinct}
+            return list(map(known.__getitem__, cells))
+    except TypeError:
+        pass
+    return list(map(read, cells))
+
+
+def take(values: Sequence[T], rows: Sequence[int]) -> Sequence[T]:
+    """The entries of a column at some row numbers."""
+    if isinstance(rows, range):
+        return values[rows.start : rows.stop]
+    if len(rows) < 2:
+        return [values[row] for row in rows]
+    return list(itemgetter(*rows)(values))  # one C loop, in which the cache misses overlap

@@ -1,16 +1,30 @@
 """Score kinds: how the value that an engine reports becomes a similarity."""
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from freshness.errors import FreshnessError, quoted
+
+RANK_OFFSET = 60  # the usual constant of reciprocal rank fusion
 
 
 class ScoreKind(NamedTuple):
     label: str
-    convert: Callable[[float], float]
+    convert: Callable[[float], float]  # raises ValueError or OverflowError outside its range
+    problem: str = "is not a finite number"
+
+
+def _from_distance(distance: float) -> float:
+    if distance < -1e-3:  # engines' rounding leaves some distances a hair below 0
+        raise ValueError
+    return 1 / (1 + distance)
+
+
+def _from_rank(rank: float) -> float:
+    if rank < 0 or rank % 1:
+        raise ValueError
+    return 1 / (RANK_OFFSET + rank)
 
 
 SCORE_KINDS = {
@@ -19,29 +33,20 @@ SCORE_KINDS = {
     "squared-l2": ScoreKind("Squared L2 of unit vectors: 1 − d/2", lambda d: 1 - d / 2),
     "l2": ScoreKind("L2 of unit vectors: 1 − d²/2", lambda d: 1 - d * d / 2),
     "negated": ScoreKind("Negated inner product: −d", lambda d: -d),
+    "distance": ScoreKind(
+        "Any other distance: 1 / (1 + d)", _from_distance, "is not a distance of 0 or more"
+    ),
+    "logit": ScoreKind("A reranker’s logit: exp(x)", math.exp, "is not a logit below 700"),
+    "rank": ScoreKind(
+        f"A rank, not a score: 1 / ({RANK_OFFSET} + rank)", _from_rank, "is not a whole rank"
+    ),
 }
 KIND_LABELS = {name: kind.label for name, kind in SCORE_KINDS.items()}
 
 
-def to_similarities(values: Sequence[Any], kind: str = "similarity") -> list[float]:
-    """A column of scores as finite similarities, or an error that names the first bad row."""
-    if kind not in SCORE_KINDS:
+def score_kind(name: str) -> ScoreKind:
+    if name not in SCORE_KINDS:
         raise FreshnessError(
-            f"Score kind {quoted(kind)} is not one of {', '.join(SCORE_KINDS)}", "score_kind"
+            f"Score kind {quoted(name)} is not one of {', '.join(SCORE_KINDS)}", "score_kind"
         )
-    convert = SCORE_KINDS[kind].convert
-    with suppress(TypeError, ValueError, OverflowError):
-        numbers = map(float, values)
-        scores = list(numbers if convert is float else map(convert, numbers))
-        if math.isfinite(sum(scores)) or all(map(math.isfinite, scores)):
-            return scores
-    row, value = next((n, v) for n, v in enumerate(values, 1) if not _usable(v, convert))
-    problem = "has no score" if value is None else f"has the score {quoted(value)}"
-    raise FreshnessError(f"Row {row} {problem}: a score must be a finite number")
-
-
-def _usable(value: Any, convert: Callable[[float], float]) -> bool:
-    try:
-        return math.isfinite(convert(float(value)))
-    except (TypeError, ValueError, OverflowError):
-        return False
+    return SCORE_KINDS[name]

@@ -45,7 +45,7 @@ def curve(state: State) -> str:
     others = [
         model(decay.scale, grace=decay.grace, floor=decay.floor)
         for model in MODELS.values()
-        if decay.scale and model.own and model.name != decay.name
+        if decay.scale and model.own and model.axis.is_time and model.name != decay.name
     ]
     lines = [_line(other, end, "faint") for other in others]
     legend = {"main": decay.name.capitalize()}

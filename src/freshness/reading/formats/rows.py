@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
+from freshness.csv_text import unguarded
 from freshness.errors import FreshnessError, quoted
 from freshness.reading import vocabulary
 from freshness.reading.cells import is_number
@@ -16,7 +17,6 @@ from freshness.reading.limits import Limits
 from freshness.reading.raw_table import BadRow, RawTable, Skipped, distinct_name, written_by_us
 from freshness.reading.read_options import ReadOptions
 from freshness.steps import Steps
-from freshness.writing import unguarded
 
 Rows = Iterator[Row | None]  # None stands for a line that is only decoration
 
