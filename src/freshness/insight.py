@@ -93,7 +93,8 @@ def why_never_first(ranking: Scored, row: int, low: float, high: float) -> str:
         comparable = ranking.decay_of(other) is ranking.decay_of(row)
         if _is_undated(ranking, other) or _is_undated(ranking, row) or not comparable:
             continue
-        if scores[other] >= scores[row] and ages[other] <= ages[row]:
+        # An equal score wins a tie only from an earlier row.
+        if (scores[other], row) > (scores[row], other) and ages[other] <= ages[row]:
             how = "higher" if scores[other] > scores[row] else "the same"
             return f"No setting can put it first: rank {rank:,} scores {how} and is no older."
     if decay.scale is None:

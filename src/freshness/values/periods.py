@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from freshness.errors import FreshnessError, quoted
 from freshness.values.dates import Moment, to_datetime, to_epoch, to_iso
+from freshness.values.durations import DAY
 from freshness.values.spans import COUNT, START, UNIT, Span, shifted, span_at, to_count
 
 LONGEST_QUERY = 2000  # characters; the dates in a longer text are not what it asks about
@@ -45,9 +46,9 @@ class Period(NamedTuple):
             return f"before {_day(self.end)}"
         if self.end == math.inf:
             return f"since {_day(self.start)}"
-        # A period that ends at midnight is known by the day before.
-        first = _day(self.start)
-        last = _day(self.end - 86400 if self.end % 86400 == 0 < self.end - self.start else self.end)
+        if self.start % DAY or self.end % DAY or self.start == self.end:
+            return f"{to_iso(self.start // 1)} to {to_iso(self.end // 1)}"
+        first, last = _day(self.start), _day(self.end - DAY)
         return first if first == last else f"{first} to {last}"
 
 
@@ -63,7 +64,10 @@ def read_period(query: str, now: float) -> Period | None:
     if len(query) > LONGEST_QUERY:
         return None
     text = re.sub(r"(?i)\b(early|mid|late)-", r"\1 ", " ".join(query.split()))
-    found = list(_periods(text, to_datetime(now)))
+    try:
+        found = list(_periods(text, to_datetime(now)))
+    except (ValueError, OverflowError):  # such as 31 February
+        return None
     # In `last week, as told on 6 May 2023` the date is the anchor.
     periods = [period for period, anchored in found if anchored] or [period for period, _ in found]
     return periods[0] if len({period[:2] for period in periods}) == 1 else None
@@ -110,11 +114,8 @@ def _is_a_time(span: Span, lead: str, before: str, words: str, after: str, now: 
     if re.search(_VERSION_BEFORE, before):
         return False
     if span.kind == "relative":  # but not `USA Today`, `Last Week Tonight` or `who sang Yesterday`
-        return (
-            words.islower()
-            or words[0].isdecimal()
-            or not (before or words.isupper() or name_follows)
-        )
+        titled = re.match(r"(?i:this|last|past|today|yesterday)", words) and words[0].isupper()
+        return not (titled and (before or name_follows))
     if span.kind == "dated":  # but not `Audi Q3 2024` or `Windows 10 May 2020 Update`
         if lead and lead not in _WEAK_LEADS:
             return True
@@ -155,15 +156,7 @@ def to_period(given: Any, now: float) -> Period:
     if isinstance(given, Period):
         return given
     if isinstance(given, str):
-        leads = ("between " + given.replace(" to ", " and "), "in " + given, given)
-        for text in leads if " to " in given else leads[1:]:
-            if period := read_period(text, now):
-                return period._replace(words=given)
-        raise FreshnessError(
-            f"{quoted(given)} is not a period such as May 2023, since June, "
-            "or 2023-05-01 to 2023-05-14",
-            "period",
-        )
+        return _from_words(given.strip(), now)
     try:
         first, last = given
         start, end = (None if one is None else to_epoch(one, now=now) for one in (first, last))
@@ -173,3 +166,20 @@ def to_period(given: Any, now: float) -> Period:
     if period.start > period.end or (start is None and end is None):
         raise FreshnessError("A period needs a start or an end, and to start first", "period")
     return period
+
+
+def _from_words(words: str, now: float) -> Period:
+    """These are known to name a period, so they need none of the context that a query does."""
+    if moments := re.fullmatch(r"(?:(\S+:\S+) to|(since)|(before)) (\S+:\S+)", words):
+        start, end = (moments[4], None) if moments[2] else (moments[1], moments[4])
+        return to_period((start, end), now)._replace(words=words)
+    if re.fullmatch(r"\d{4}", words):
+        now = to_epoch(words) or now  # which lets a year lie far ahead
+    texts = ["between " + words.replace(" to ", " and ")] if " to " in words else []
+    for text in (*texts, "in " + words, words):
+        if period := read_period(text, now):
+            return period._replace(words=words)
+    raise FreshnessError(
+        f"{quoted(words)} is not a period such as May 2023, since June or 2023-05-01 to 2023-05-14",
+        "period",
+    )

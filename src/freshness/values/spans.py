@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Literal, NamedTuple
@@ -106,7 +105,9 @@ def _this_or_last(parts: Parts, now: datetime) -> Bounds:
 
 
 def _up_to_now(parts: Parts, now: datetime) -> Bounds:
-    return shifted(now, -to_count(parts.get("count", "1")), parts["unit"]), now
+    start = shifted(now, -to_count(parts.get("count", "1")), parts["unit"])
+    whole = "hour" if parts["unit"] == "hour" else "day"
+    return _around(start, whole)[0], _around(now, whole)[1]
 
 
 def _ago(parts: Parts, now: datetime) -> Bounds:
@@ -153,11 +154,9 @@ def _compiled() -> list[re.Pattern[str]]:
 
 
 def span_at(text: str, position: int, now: datetime) -> Span | None:
-    """The span whose words start at this position, if any do."""
+    """The span whose words start at this position, if any do. ValueError if it cannot be."""
     for pattern, (_, kind, bounds) in zip(_compiled(), _FORMS, strict=True):
         if match := pattern.match(text, position):
             parts = {name: part.lower() for name, part in match.groupdict().items() if part}
-            with suppress(ValueError, OverflowError):  # 31 February
-                return Span(*bounds(parts, now), kind, match.end())
-            return None
+            return Span(*bounds(parts, now), kind, match.end())
     return None
