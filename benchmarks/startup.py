@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser
@@ -10,6 +11,7 @@ from playwright.sync_api import Browser
 from benchmarks.browser import hosted_site
 from benchmarks.harness import Row
 from scripts.site.build import MODULES
+from scripts.static_host import static_host
 
 STOCK = """<!doctype html><html><meta charset="utf-8">
 <script type="module" src="pyscript/core.js"></script>
@@ -39,30 +41,33 @@ def cold_start(browser: Browser, url: str, throttled: bool) -> float:
         return int(line.value.text.split()[1]) / 1000 - start
 
 
+def add_stock_page(folder: Path) -> None:
+    shutil.copytree(MODULES / "@pyscript/core/dist", folder / "stock/pyscript")
+    shutil.copytree(MODULES / "pyodide", folder / "stock/pyodide")
+    (folder / "stock/index.html").write_text(STOCK)
+
+
 def run() -> Iterator[Row]:
-    with hosted_site() as (browser, host, folder):
-        shutil.copytree(MODULES / "@pyscript/core/dist", folder / "stock/pyscript")
-        shutil.copytree(MODULES / "pyodide", folder / "stock/pyodide")
-        (folder / "stock/index.html").write_text(STOCK)
-        ours, stock = f"{host.url}/index.html", f"{host.url}/stock/index.html"
+    with hosted_site() as (browser, gzipping, folder), static_host(folder) as plain:
+        add_stock_page(folder)
+        ours, stock = "/index.html", "/stock/index.html"
 
         sizes = []
-        for url in ours, stock:  # which also has the host compress each file before any timing
-            host.sent.clear()
-            cold_start(browser, url, False)
-            sizes.append(sum(host.sent.values()) / 1e6)
+        for page in ours, stock:  # which also has the host compress each file before any timing
+            gzipping.sent.clear()
+            cold_start(browser, gzipping.url + page, False)
+            sizes.append(sum(gzipping.sent.values()) / 1e6)
         what, peer = "Fetched by `ready`, gzipped", f"stock {sizes[1]:.2f} MB"
         yield Row(what, f"{sizes[0]:.2f} MB", peer, "", "at most 5.8 MB", sizes[0] <= 5.8)
 
-        for what, url, throttled, repeats, target in (
-            ("Cold start over loopback", ours, False, 11, 2.5),
-            ("Cold start at 20 Mbit/s", ours, True, 3, 1),
-            ("Cold start from `file://`", (folder / "index.html").as_uri(), False, 7, 1.5),
+        for what, our_site, stock_site, throttled, repeats, target in (
+            ("Cold start from a gzipping host", gzipping.url, gzipping.url, False, 11, 2.5),
+            ("Cold start from a plain host", plain.url, plain.url, False, 11, 2.5),
+            ("Cold start at 20 Mbit/s", gzipping.url, gzipping.url, True, 3, 1),
+            ("Cold start from `file://`", folder.as_uri(), gzipping.url, False, 7, 1.5),
         ):
-            pairs = [
-                [cold_start(browser, one, throttled) for one in (url, stock)]
-                for _ in range(repeats)
-            ]
+            urls = our_site + ours, stock_site + stock
+            pairs = [[cold_start(browser, url, throttled) for url in urls] for _ in range(repeats)]
             mine, theirs = map(median, zip(*pairs, strict=True))
             yield Row(
                 what,

@@ -49,7 +49,7 @@ def _site_files(root: Path) -> dict[str, bytes]:
         shutil.copytree(WHEELS, stage / "wheels", ignore=ignored)
         subprocess.run([node, Path(__file__).with_name("runtime.mjs"), stage], check=True)
         assets = {path.name: path.read_bytes() for path in sorted((stage / "out").iterdir())}
-    assets |= {"wasm": (MODULES / "pyodide" / "pyodide.asm.wasm").read_bytes(), **data_files}
+    assets |= data_files
 
     # The suffix is not .gz, which hosts act upon.
     paths = {name: _hashed(name, data, ".bin") for name, data in assets.items()}

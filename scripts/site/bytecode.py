@@ -19,6 +19,11 @@ from pathlib import Path
 
 STAGE = Path("/stage")
 STOCK = zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip")))
+UNCHECKED_PYC = MAGIC_NUMBER + b"\1" + bytes(11)  # the header of one that needs no source
+# What Python imports, through `zipimport`, before `sitecustomize` has taken over.
+BOOTING = re.compile(
+    r"encodings(\.aliases|\.utf_8)?|importlib(\.machinery)?|sitecustomize|types|warnings|_py_warnings"
+)
 # Imported by C code or by name, where no import statement shows it.
 HIDDEN = ["_strptime", "_pylong", "_sysconfigdata__emscripten_wasm32-emscripten"]
 # Large, and imported only by developers' tools, network code, fallbacks for missing C modules, or
@@ -83,15 +88,37 @@ def tree(folder: Path, below: Path) -> dict[str, bytes]:
     return {str(path.relative_to(below)): path.read_bytes() for path in paths if path.is_file()}
 
 
+def compiled(path: str, source: bytes) -> bytes:
+    """A module's marshalled code, without docstrings or its plain functions' annotations."""
+    module = ast.parse(source, path)
+    for node in ast.walk(module):
+        # Each function's annotations are a code object of their own. A decorator may read them.
+        if isinstance(node, ast.FunctionDef) and not node.decorator_list:
+            node.returns = None
+            for argument in ast.walk(node.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
+    return marshal.dumps(compile(module, path, "exec", optimize=2))
+
+
 def write_pack(name: str, files: dict[str, bytes]) -> None:
     """Uncompressed: the pack is gzipped whole, which is smaller and quicker to import."""
     with zipfile.ZipFile(STAGE / "out" / name, "w") as pack:
         for path, data in sorted(files.items()):
             if path.endswith(".py"):
-                code = compile(data, path, "exec", optimize=2)
-                unchecked = b"\1" + bytes(11)
-                path, data = path + "c", MAGIC_NUMBER + unchecked + marshal.dumps(code)
+                path, data = path + "c", UNCHECKED_PYC + compiled(path, data)
             pack.writestr(zipfile.ZipInfo(path), data)
+
+
+def write_library(files: dict[str, bytes]) -> None:
+    """What Python needs to reach `sitecustomize`, and the table from which that serves the rest."""
+    booting = {path: files[path] for path in files if BOOTING.fullmatch(module_name(path))}
+    table = {
+        module_name(path): (path, compiled(path, source))
+        for path, source in sorted(files.items())
+        if path not in booting
+    }
+    write_pack("library", booting | {"modules": marshal.dumps(table)})
 
 
 def main() -> None:
@@ -114,7 +141,7 @@ def main() -> None:
     pack_of |= {module_name(path): "stdlib" for path in packs["stdlib"]}
 
     index = {"freshness_packs.py": f"PACK_OF = {dict(sorted(pack_of.items()))!r}".encode()}
-    write_pack("library", first | app | pyscript | index)
+    write_library(first | app | pyscript | index)
     for name, files in packs.items():
         write_pack(name, files)
 

@@ -8,8 +8,11 @@ from scripts.site.build import ROOT, build
 from scripts.static_host import static_host
 from tests.browser.support import (
     EXAMPLE,
+    ROWS,
     assert_shows,
+    choose_file,
     drop,
+    press,
     ready,
     search_log,
     shown,
@@ -53,6 +56,18 @@ def test_a_failed_start_does_not_pass_the_example_off_as_the_links(tab, url, lin
     for example in "#results", "#curve", "#half-life":
         expect(tab.locator(example)).to_be_hidden()
     assert tab.url.endswith(link)
+
+
+def test_reading_tuning_and_export_need_no_network_once_the_page_has_started(tab, url):
+    with tab.expect_event("requestfinished", lambda one: "dateutil" in one.url, timeout=60_000):
+        tab.goto(url)
+    tab.context.set_offline(True)
+    choose_file(tab, "run.csv", "id,score,date,relevance\nA,0.8,3 May 2024,1\nB,0.9,1 May 2020,0\n")
+    expect(tab.locator(ROWS).first).to_have_attribute("data-id", "A")
+    press(tab, "Tune")
+    expect(tab.locator("#verdict")).to_be_visible()
+    press(tab, "Export")
+    expect(tab.locator("#code")).to_be_visible()
 
 
 def test_the_saved_folder_ranks_exactly_as_the_library(tab, site):

@@ -17,6 +17,10 @@ from freshness.page.packs import DownloadFailed, NotLoaded, Packs
 
 Work = Callable[..., object]
 
+# Nearly every file needs these packs, so they are fetched soon after start-up, and the network may
+# then go. An embed, which takes no files, is spared them.
+FETCHED_AHEAD, AHEAD_MS = ("chardet", "dateutil"), 500
+
 
 class Loop:
     def __init__(self, report: Callable[[str], None]) -> None:
@@ -28,6 +32,8 @@ class Loop:
         self.tasks: set[asyncio.Future[None]] = set()
         # Each callback given to the DOM is made once, since every one holds memory for good.
         self.callback = cache(lambda work: create_proxy(partial(self.attempt, work)))
+        if window.parent == window:
+            self.later(lambda: self.spawn(self._fetch_ahead()), AHEAD_MS)
 
     def attempt(self, work: Work, *arguments: object) -> None:
         """Do some work, again after fetching a pack if it needs one. No failure is silent."""
@@ -53,6 +59,12 @@ class Loop:
         task = asyncio.ensure_future(coroutine)
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
+
+    async def _fetch_ahead(self) -> None:
+        for pack in FETCHED_AHEAD:
+            if pack not in self.waiting:
+                self.waiting[pack] = []
+                await self._load(pack)
 
     async def _load(self, pack: str) -> None:
         # Every library goes on to need the standard library's pack, so both are fetched at once.
