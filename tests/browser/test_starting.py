@@ -62,12 +62,15 @@ def test_reading_tuning_and_export_need_no_network_once_the_page_has_started(tab
     with tab.expect_event("requestfinished", lambda one: "dateutil" in one.url, timeout=60_000):
         tab.goto(url)
     tab.context.set_offline(True)
-    choose_file(tab, "run.csv", "id,score,date,relevance\nA,0.8,3 May 2024,1\nB,0.9,1 May 2020,0\n")
+    choose_file(tab, "run.csv", "id,score,date,relevance\nA,0.8,2024-05-03,1\nB,0.9,2020-05-01,0\n")
     expect(tab.locator(ROWS).first).to_have_attribute("data-id", "A")
     press(tab, "Tune")
     expect(tab.locator("#verdict")).to_be_visible()
     press(tab, "Export")
     expect(tab.locator("#code")).to_be_visible()
+    press(tab, "Compare")
+    choose_file(tab, "run.csv", "id,score,date\nC,0.8,3rd of May 2024 4pm\n")
+    expect(tab.locator(ROWS).first).to_have_attribute("data-id", "C")
 
 
 def test_the_saved_folder_ranks_exactly_as_the_library(tab, site):
