@@ -4,6 +4,7 @@ serve     serve the page and open it
 test      run the tests, in Chromium and against the engines from PyPI (takes pytest's options)
 servers   run the tests that need PostgreSQL and OpenSearch, installed with micromamba
 firefox   run the tests that need Firefox and geckodriver on PATH
+webkit    run the tests that need WebKitWebDriver and Xvfb on PATH
 check     run ruff and mypy
 bench     run the benchmarks (all, or those named)
 """
@@ -24,6 +25,7 @@ JOBS = {
     "test": ["-m pytest"],
     "servers": ["scripts/servers.py"],
     "firefox": ["-m pytest -m firefox"],
+    "webkit": ["-m pytest -m webkit"],
     "check": ["-m ruff check", "-m ruff format --check", "-m mypy"],
     "bench": ["-m benchmarks"],
 }
