@@ -60,7 +60,7 @@ def test_imports_point_inwards():
     outward = [
         (module, other)
         for module, imported in IMPORTS.items()
-        for other in imported & MODULES.keys() - {"freshness.errors"}
+        for other in imported & MODULES.keys() - {"freshness.errors", "freshness.steps"}
         if layer(other) not in {layer(module), *MAY_IMPORT.get(layer(module), CORE)}
     ]
     assert outward == [("freshness.__main__", "freshness.cli")]

@@ -1,15 +1,16 @@
 """The one place where raw columns become `Results`: similarities, ages and evergreen marks."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar, cast
 
 from freshness.errors import BadCell, BadCells, FreshnessError
 from freshness.results import DateField, Layout, Results, Storage
 from freshness.rulings import Ages
 from freshness.values.ages import NOT_AN_AGE, age_unit, to_age
-from freshness.values.dates import NOT_A_DATE, TICKS, Notation, read_dates
+from freshness.values.dates import NOT_A_DATE, TICKS, Dates, Notation, read_dates
 from freshness.values.durations import DAY
 from freshness.values.fields import Column, Fields, listed
 from freshness.values.matching import FieldMatch
@@ -30,6 +31,7 @@ class RawColumns(NamedTuple):
     query_time: Column | None = None
     evergreen: Column | None = None  # named `field` or `field=value,value`
     document: str | None = None  # the name of the field of `documents`
+    dates_read: Mapping[str, Dates] = MappingProxyType({})  # by a caller that had to pause
 
 
 def to_results(
@@ -51,7 +53,8 @@ def to_results(
     scores = _similarities(raw, queries, notation, bad)
     asked = None
     if raw.query_time:
-        asked, _, unread = read_dates(raw.query_time, lambda _: now, notation, raw.dates)
+        known = raw.dates_read.get(raw.query_time.name)
+        asked, _, unread = known or read_dates(raw.query_time, lambda _: now, notation, raw.dates)
         bad += _bad_dates(raw.query_time, unread)
     if raw.age:
         ages, storages = _ages(raw.age, raw, notation, bad), cast(Any, ())
@@ -181,7 +184,8 @@ def _ages_from_dates(
         if dates and None not in dates:  # no row needs this field, so one value tells its form
             forms.append((column.name, _first_form(column, notation)))
             continue
-        epochs, written, unread = read_dates(column, reference, notation, beside)
+        known = raw.dates_read.get(column.name)
+        epochs, written, unread = known or read_dates(column, reference, notation, beside)
         forms.append((column.name, written))
         if unread:  # which matters only in the rows that fall back on this field
             bad += _bad_dates(column, [row for row in unread if not dates or dates[row] is None])

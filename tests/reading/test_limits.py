@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from freshness.errors import FreshnessError
-from freshness.reading import COMMAND_LIMITS, PAGE_LIMITS, Limits, read
+from freshness.reading import COMMAND_LIMITS, PAGE_LIMITS, Limits, load, read
 from tests.reading.support import refusal, results
 
 SMALL = Limits(rows=1000, bytes=100_000)
@@ -40,6 +40,37 @@ def test_too_many_json_lines_are_refused_before_any_is_parsed():
         read('{"score": ?}\n' + f"{HIT}\n" * 1000, limits=SMALL)
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda hits: json.dumps({"hits": {"hits": hits}}),
+        lambda hits: json.dumps([hits[start : start + 10] for start in range(0, len(hits), 10)]),
+        lambda hits: (
+            repr(hits).replace("{'score': ", "Hit(score=").replace(", 'age': 1}", ", age=1)")
+        ),
+        lambda hits: repr([({"age": 1}, hit["score"]) for hit in hits]),
+    ],
+)
+def test_too_many_hits_in_one_document_are_refused_before_its_end_is_parsed(write):
+    limits, hit = Limits(rows=10_000, bytes=10**7), {"score": 0.5, "age": 1}
+    assert len(read(write([hit] * 10_000), limits=limits).results.ids) == 10_000
+    broken = write([hit] * 10_001)
+    with pytest.raises(FreshnessError, match="limit of 10,000 rows"):
+        read(broken[:-9] + "?" + broken[-9:], limits=limits)
+
+
+def test_a_small_file_needs_little_memory_and_an_endless_stream_is_refused(tmp_path):
+    (tmp_path / "hits.csv").write_text("score,age\n1,1")
+    tracemalloc.start()
+    with (tmp_path / "hits.csv").open("rb") as file:
+        load(file)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5e6
+    with pytest.raises(FreshnessError, match="The qrels file is over the limit"):
+        load(io.BytesIO(bytes(SMALL.bytes + 1)), "The qrels file", SMALL)
+
+
 @pytest.mark.parametrize("depth", [150, 100_000])
 @pytest.mark.parametrize(("opener", "closer"), [("[", "]"), ('{"a":', "}"), ("A(a=", ")")])
 def test_deep_nesting(depth, opener, closer):
@@ -63,6 +94,8 @@ def test_hits_with_keys_of_their_own_take_memory_in_proportion():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(found.ids) == 3000
+    assert found.fields["metadata.tag 7"][7] == 7
+    assert found.extra == {"other_fields": [{f"metadata.tag {n}": n} for n in range(3000)]}
     assert peak < 20e6  # a full column for each key would take 72 MB
 
 

@@ -190,7 +190,7 @@ def _age(text: str, state: State, row: int) -> float | None:
         return to_days(text) if text else None
     date, reading = to_epoch(text), state.reading
     first_row = state.loaded.homes[state.query].first_row
-    now = reading.counts_from(row - first_row) if reading else reference_time(None)
+    now = reading.results.reference_time(row - first_row) if reading else reference_time(None)
     return date and (now - date) / DAY
 
 

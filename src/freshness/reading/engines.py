@@ -63,6 +63,7 @@ REPORTED_BY = {
 STORAGE_DATES = {
     "creation_date": "file_path",  # LlamaIndex
     "last_modified_date": "file_path",
+    "CreationDate": "ModDate",  # a PDF's own stamps
     "created_at": "valid_at",  # Graphiti and Zep
 }
 # The same, by their whole path, with a field at the top of the hit.

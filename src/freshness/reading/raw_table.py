@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from freshness.reading.cells import is_blank
+from freshness.values.blanks import is_blank
 
+INDEX = "index"  # the field that keeps a DataFrame's index, where that is not named as the id
 _ROWS_NAMED = 8
 
 

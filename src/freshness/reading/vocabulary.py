@@ -8,6 +8,7 @@ from functools import lru_cache
 from freshness.reading import engines
 from freshness.reading.limits import MAX_FIELDS
 from freshness.values.durations import UNIT_BY_NAME
+from freshness.values.fields import name_words
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -24,8 +25,8 @@ ID = _names("id chunkid nodeid uuid pointid hitid pk key")
 DOCUMENT = _names("docid documentid docno corpusid refdocid parentid pageid articleid fileid")
 LOCATION = _names("source url filepath path filename")
 TITLE = _names(
-    "title documenttitle doctitle headline name documentname subject document doc filename text "
-    "pagecontent content chunk chunktext passage snippet body summary description"
+    "title documenttitle doctitle headline fact name documentname subject document doc filename "
+    "text pagecontent content chunk chunktext passage snippet memory body summary description"
 )
 QUERY_ID = _names("queryid qid questionid topicid")
 QUERY = _names(
@@ -75,10 +76,25 @@ _NEUTRAL = _names(
     "last first latest date time datetime timestamp ts dt at of utc doc document page content "
     "article post item record original originally meta metadata"
 )
+_OTHERS = frozenset(
+    _names(
+        "author authors user owner creator publisher editor assignee reporter customer account "
+        "profile parent folder space site repo repository channel comment comments"
+    )
+)
+_OWN = frozenset(DOCUMENT + QUERY)  # such as `parent_id` and `user_query`
+_QUERY_WORDS = frozenset(
+    _names("query queries question topic prompt input search request q qid keyword keywords")
+)
+_KINDS = frozenset(
+    _names(
+        "type kind category class group tag tags source author owner lang language status section "
+        "team version page year pinned"
+    )
+)
 _TIMELY = re.compile(
     r"((?<!up)date|time)\b|timestamp|\b(epoch|ts|year|lastmod|datum)\b|(\bat|\bon|ed|edat|update)$"
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _JSON_PAIR = re.compile(r"""["']:""")
 # Endings that are not a field's name: what `distinct_name` adds, and a box around one value.
 _ENDING = re.compile(r"(?: \(\d+\)|\.values?)$")
@@ -89,8 +105,7 @@ _remembered = lru_cache(maxsize=2 * MAX_FIELDS)
 @_remembered
 def words(path: str) -> tuple[str, ...]:
     """The words of a field's own name: `payload.updatedAt` has `updated` and `at`."""
-    name = _ENDING.sub("", path).rstrip(". ").rpartition(".")[2]
-    return tuple(word.lower() for word in _WORD.findall(name[:100]))
+    return name_words(_ENDING.sub("", path))
 
 
 @_remembered
@@ -114,6 +129,21 @@ def owner(path: str) -> str:
     """Whose field this is: `author` for `payload.author.name`, and "" for the hit's own."""
     layers = engines.STORED | engines.WRAPPERS
     return ".".join(p for p in parents(path) if key(p) not in layers and not p.isdecimal())
+
+
+def is_anothers(path: str) -> bool:
+    """Whether a field is plainly about someone or something else, as `author.updated_at` is."""
+    around = [word for parent in parents(path) for word in words(parent)]
+    return not _OTHERS.isdisjoint([*around, *words(path)[:-1]]) and key(path) not in _OWN
+
+
+def hints_at_query(path: str) -> bool:
+    return not _QUERY_WORDS.isdisjoint(words(path))
+
+
+def describes_document(path: str) -> bool:
+    """Whether a name is one by which documents are commonly sorted into kinds."""
+    return not _KINDS.isdisjoint(words(path))
 
 
 def is_positional(path: str) -> bool:

@@ -17,10 +17,14 @@ _TRUE = "wahr vrai verdadero verdadeiro vero waar sand sant sann tosi prawda pra
 FALSE_WORDS = tuple(sorted(BLANK_WORDS.union(_NO.split(), _FALSE.split())))
 TRUE_WORDS = tuple(sorted({*_YES.split(), *_TRUE.split()}))
 _NOT_SET = frozenset(FALSE_WORDS)
+# The keys under which MongoDB's extended JSON wraps a value.
+EXTENDED_JSON = frozenset(
+    {"$oid", "$date", "$uuid", "$numberInt", "$numberLong", "$numberDouble", "$numberDecimal"}
+)
 
 
 def plain(value: Any) -> Any:
-    """A value out of its wrapping: an enum, a NumPy number or array, or a list of one."""
+    """A value out of its wrapping: an enum, a NumPy value, a list of one, or `{"$date": …}`."""
     if value is None or type(value) in (str, float, int, bool):
         return value
     if isinstance(value, Enum):
@@ -30,6 +34,8 @@ def plain(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, list | tuple) and len(value) <= 1:
         return plain(value[0]) if value else None
+    if isinstance(value, dict) and len(value) == 1 and not EXTENDED_JSON.isdisjoint(value):
+        return plain(*value.values())
     return value
 
 

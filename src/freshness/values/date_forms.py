@@ -26,9 +26,9 @@ MONTH_NAME = rf"(?i)(?<![a-z]){MONTHS}[a-z]*"
 NUMBER = r"-?\d[\d,]*+(?:\.\d++)?(?:[eE]\+?\d+)?"
 _ROUNDED = r"\d(?:[.,]\d{1,5})?E\+\d+"
 _COMPACT = r"((?:19|20)\d\d)(?:(\d\d)(?:(\d\d)(\d{4}|\d{6})?)?)?"
-_MONTH_AND_YEAR = r"(\d\d?)[/.-]((?:19|20)\d\d)"
-_QUARTER = r"(?i)(?:(\d{4})[ /-]?Q([1-4])|Q([1-4])[ /-]?(\d{4}))"
-_PDF = r"D:(\d{4}(?:\d\d){0,5})(?:Z[0']*|([+-]\d\d)(?:'?(\d\d))?'?)?"
+MONTH_AND_YEAR = r"(\d\d?)[/.-]((?:19|20)\d\d)"
+QUARTER = r"(?i)(?:(\d{4})[ /-]?Q([1-4])|Q([1-4])[ /-]?(\d{4}))"
+PDF = r"D:(\d{4}(?:\d\d){0,5})(?:Z[0']*|([+-]\d\d)(?:'?(\d\d))?'?)?"
 _PATH = r".*/.*|.*\.[A-Za-z]\w{0,5}"
 _DATE_IN_PATH = r"(?<!\d)((?:19|20)\d\d)([-/_])(\d\d)\2(\d\d)(?!\d)"
 # What dateutil misreads or refuses: it takes GMT+2 for two hours behind, as POSIX does, and knows
@@ -125,18 +125,18 @@ def _from_text(text: str, clues: Clues) -> Dated:
             return Dated(_seconds(datetime.fromisoformat(text.upper().removesuffix(" UTC"))), "iso")
     if match := re.match(DAY_AND_MONTH, text):
         return _from_day_and_month(match, clues)
-    if match := re.fullmatch(_MONTH_AND_YEAR, text):
+    if match := re.fullmatch(MONTH_AND_YEAR, text):
         return Dated(_seconds(date(int(match[2]), int(match[1]), 1)), "written")
     if re.fullmatch(_ROUNDED, text):  # a spreadsheet has cut this epoch to a few digits
         raise ValueError
     if re.fullmatch(NUMBER, text):
         return _from_number(to_number(text, clues.mark), clues)
-    if match := re.fullmatch(_QUARTER, text):
+    if match := re.fullmatch(QUARTER, text):
         year, quarter = int(match[1] or match[4]), int(match[2] or match[3])
         return Dated(_seconds(date(year, 3 * quarter - 2, 1)), "written")
-    if match := re.fullmatch(_PDF, text):
+    if match := re.fullmatch(PDF, text):
         return Dated(_from_digits(match[1], (match[2] or "") + (match[3] or "")), "written")
-    if text.lower() in RECENT or text.lower().endswith(" ago"):
+    if is_relative(text):
         return Dated(-(to_age(text) or 0.0) * DAY, "relative")
     if found := date_in_path(text):
         return Dated(_seconds(found), "path")
@@ -154,9 +154,17 @@ def _from_day_and_month(match: re.Match[str], clues: Clues) -> Dated:
     return Dated(_from_text(iso, Clues()).seconds, clues.order or "written")
 
 
+def is_relative(text: str) -> bool:
+    return text.lower() in RECENT or text.lower().endswith(" ago")
+
+
+def is_path(text: str) -> bool:
+    return len(text) <= 2000 and bool(re.fullmatch(_PATH, text))
+
+
 def date_in_path(text: str) -> date | None:
     """The one date in a file's path or a URL, as in `notes/2026-01-30-fees.md`."""
-    if len(text) > 2000 or not re.fullmatch(_PATH, text):
+    if not is_path(text):
         return None
     if ":" in text.replace("://", "") and re.match(YEAR_FIRST, text):  # a date with a time of day
         return None

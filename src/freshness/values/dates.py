@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import cache
 from itertools import repeat
 from operator import itemgetter, sub
 from typing import Any, NamedTuple
 
 from freshness.errors import FreshnessError, Question, quoted
+from freshness.steps import Steps, finish
 from freshness.values.blanks import plain
 from freshness.values.date_forms import (
     DAY_AND_MONTH,
@@ -22,10 +24,11 @@ from freshness.values.date_forms import (
     Clues,
     Dated,
     epoch_unit,
+    is_path,
     read_date,
 )
 from freshness.values.date_forms import TICKS as TICKS
-from freshness.values.fields import Column, each_distinct
+from freshness.values.fields import Column
 from freshness.values.numbers import to_number
 
 Moment = datetime | date | str | float
@@ -36,6 +39,7 @@ SELF_EVIDENT = ("auto", "iso", "written", "relative", "path")  # formats that ne
 
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _BAD = Dated(None, "bad")
+_STEP = 200  # dates between pauses
 
 
 class Notation(NamedTuple):
@@ -62,11 +66,29 @@ def read_dates(
     `reference` gives the time from which a row's `3 days ago` counts. The columns `beside` it
     help to settle whether the day or the month comes first.
     """
+    return _at_once(column, notation) or finish(_one_by_one(column, reference, notation, beside))
+
+
+def read_dates_in_steps(
+    column: Column, reference: Callable[[int], float], notation: Notation, beside: Iterable[Column]
+) -> Steps[Dates]:
+    """`read_dates` with pauses, since a long column of written dates takes many seconds."""
+    return _at_once(column, notation) or (
+        yield from _one_by_one(column, reference, notation, beside)
+    )
+
+
+def _at_once(column: Column, notation: Notation) -> Dates | None:
     stated = _stated(notation.date_format)
-    if (not stated or stated in ORDERS) and (uniform := _uniform_but_for_blanks(column.cells)):
-        return uniform
+    return _uniform_but_for_blanks(column.cells) if not stated or stated in ORDERS else None
+
+
+def _one_by_one(
+    column: Column, reference: Callable[[int], float], notation: Notation, beside: Iterable[Column]
+) -> Steps[Dates]:
+    stated, cells = _stated(notation.date_format), column.cells
     order = stated if stated in ORDERS or "%" in stated else _day_order(column, beside)
-    clues = Clues(stated, order, _usual_epoch_unit(column.cells), notation.decimal or "point")
+    clues = Clues(stated, order, _usual_epoch_unit(cells), notation.decimal or "point")
 
     def read(value: Any) -> Dated:
         try:
@@ -74,13 +96,21 @@ def read_dates(
         except (ValueError, TypeError, ArithmeticError, re.error):
             return _BAD
 
-    found = each_distinct(read, column.cells)
+    read_text = cache(read)  # dates repeat, and text is the slow kind
+    found: list[Dated] = []
+    for start in range(0, len(cells), _STEP):
+        block = cells[start : start + _STEP]
+        found += [read_text(cell) if type(cell) is str else read(cell) for cell in block]
+        yield len(found) / len(cells)
     epochs = [
         reference(row) + (seconds or 0.0) if form == "relative" else seconds
         for row, (seconds, form) in enumerate(found)
     ]
     forms = frozenset(form for seconds, form in found if seconds is not None)
-    return Dates(epochs, forms, [row for row, dated in enumerate(found) if dated is _BAD])
+    bad = [row for row, dated in enumerate(found) if dated is _BAD]
+    if forms == {"path"}:  # among dated paths, one such as `notes/index.md` is just undated
+        bad = [row for row in bad if not is_path(str(cells[row]))]
+    return Dates(epochs, forms, bad)
 
 
 def _stated(date_format: str | None) -> str:

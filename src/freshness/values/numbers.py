@@ -74,9 +74,10 @@ def decimal_mark(columns: Iterable[Sequence[Any]], given: str | None = None) -> 
         if given not in DECIMAL_MARKS:
             raise Question(f"{quoted(given)} is not a decimal mark.", "decimal", DECIMAL_MARKS)
         return given
-    texts = {cell: None for cells in columns for cell in cells if isinstance(cell, str)}
-    if not any("," in text for text in texts):
+    columns = list(columns)
+    if not any(map(_has_comma, columns)):
         return "point"
+    texts = {cell: None for cells in columns for cell in cells if isinstance(cell, str)}
     marks, doubtful = set(), ""
     for digits, _ in filter(None, map(split_number, texts)):
         grouped = _GROUPED.fullmatch(digits)
@@ -89,3 +90,10 @@ def decimal_mark(columns: Iterable[Sequence[Any]], given: str | None = None) -> 
     if doubtful and len(marks) != 1:
         raise Question(f"Is the comma in {doubtful} a decimal mark?", "decimal", DECIMAL_MARKS)
     return "comma" if marks == {","} else "point"
+
+
+def _has_comma(cells: Sequence[Any]) -> bool:
+    try:
+        return "," in "".join(cells)  # the fast path, for a column of text
+    except TypeError:
+        return any(isinstance(cell, str) and "," in cell for cell in cells)

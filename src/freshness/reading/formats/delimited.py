@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from freshness.reading.cells import is_number
+from freshness.reading.cell_shapes import is_number
 from freshness.reading.formats.header import Row, count_headings, names_a_score
 from freshness.reading.formats.rows import from_rows
 from freshness.reading.formats.text import count_lines, head_lines, lines

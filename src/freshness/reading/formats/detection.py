@@ -65,5 +65,5 @@ def _is_dataframe(lines: list[str]) -> bool:
         return len(rows[-1]) == len(header) and not any(row.startswith(" ") for row in rows)
     # Pasting often trims the spaces before the header. The index is then a cell too many.
     one_more = len(rows[0].split()) > len(header.split())
-    lined_up = len(set(map(len, rows))) == 1 and len(rows[0]) > len(header) + 2
+    lined_up = len(set(map(len, rows))) == 1 and len(rows[0]) > len(header)
     return one_more and lined_up and all(map(_INDEXED.match, rows))

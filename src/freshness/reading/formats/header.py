@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from freshness.errors import FreshnessError
 from freshness.reading import vocabulary
-from freshness.reading.cells import is_number
+from freshness.reading.cell_shapes import is_number, looks_like_date
 from freshness.reading.formats import trec
 from freshness.reading.formats.text import HEAD_ROWS
-from freshness.reading.moments import looks_like_date
 
 Row = list[str]
 _CONVINCING = 3  # a row with this many known headings is a header, whatever else it holds
@@ -53,6 +52,7 @@ def find_header(head: list[Row], score_field: str | None) -> Header:
         raise FreshnessError(
             "No results found. Give a table, rows of title, age, score, or a search response."
         )
+    trec.refuse_qrels([head[place] for place in data])
     if trec.is_run(head[data[0]]):
         return Header(trec.run_headings(head[data[0]]), data[0], data[0])
     ((width, _),) = Counter(sorted(len(head[place]) for place in data)).most_common(1)

@@ -7,9 +7,9 @@ from freshness.errors import FreshnessError, quoted
 from freshness.reading import engines, vocabulary
 from freshness.reading.formats.parser import embedded
 from freshness.reading.limits import check_depth
+from freshness.reading.raw_table import INDEX
 from freshness.reading.vocabulary import is_score, key
 
-INDEX = "index"  # the field that keeps a DataFrame's index, where that is not the hits' id
 _ABOUT_QUERY = frozenset(vocabulary.QUERY_ID + vocabulary.QUERY + vocabulary.QUERY_TIME)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from freshness.errors import FreshnessError
 from freshness.reading import vocabulary
-from freshness.reading.cells import is_number
+from freshness.reading.cell_shapes import is_number
 from freshness.reading.formats.flattening import from_groups
 from freshness.reading.formats.hits import Group
 from freshness.reading.formats.text import count_lines, head_lines, lines

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
 from freshness.reading import engines
+from freshness.values.blanks import EXTENDED_JSON
 
 _ENUM = re.compile(r"<\w+\.(\w+): .*>")
 _OFFSET = re.compile(r"([+-])(\d\d?):(\d\d)")
@@ -62,10 +63,8 @@ def from_angles(text: str) -> str:
 
 def from_object(named: dict[str, Any]) -> Any:
     """MongoDB's `{"$date": …}` as the value inside. Vectors go at once, to save their memory."""
-    if len(named) == 1:
-        ((name, value),) = named.items()
-        if name in ("$oid", "$date", "$uuid") or name.startswith("$number"):
-            return value
+    if len(named) == 1 and not EXTENDED_JSON.isdisjoint(named):
+        return next(iter(named.values()))
     for name in engines.VECTOR_KEYS.intersection(named):
         value = named[name]
         if isinstance(value, list) and len(value) > 1 and isinstance(value[0], float):

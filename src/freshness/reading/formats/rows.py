@@ -9,7 +9,7 @@ from itertools import chain, islice
 from freshness.csv_text import unguarded
 from freshness.errors import FreshnessError, quoted
 from freshness.reading import vocabulary
-from freshness.reading.cells import is_number
+from freshness.reading.cell_shapes import is_number
 from freshness.reading.formats.flattening import open_json_columns
 from freshness.reading.formats.header import Row, find_header, is_value
 from freshness.reading.formats.text import HEAD_ROWS

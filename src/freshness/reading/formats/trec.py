@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from freshness.errors import FreshnessError
 from freshness.reading import vocabulary
-from freshness.reading.cells import is_number
+from freshness.reading.cell_shapes import is_number, looks_like_date
 from freshness.reading.formats.text import decode, head_lines
-from freshness.reading.moments import looks_like_date
+
+QRELS_ADVICE = "It looks like a file of grades (qrels), which goes beside a file of results."
 
 _RUN = ["query_id", "iteration", "doc_id", "rank", "score", "run"]
 _GRADE = re.compile(r"[-−]?\d(?:[.,]0+)?")
@@ -25,6 +26,12 @@ def run_headings(row: Sequence[str]) -> list[str]:
     return _RUN + [""] * (len(row) - len(_RUN))
 
 
+def refuse_qrels(rows: Sequence[list[str]]) -> None:
+    """Without this, the 0 of `query 0 document grade` would pass for an age."""
+    if all(len(row) == 4 and _is_judgment(row) and row[1] != "1" for row in rows):
+        raise FreshnessError(f"These are not results. {QRELS_ADVICE}")
+
+
 def is_qrels(content: bytes | str) -> bool:
     """Whether a file holds grades and not results, judged by its first lines."""
     if isinstance(content, bytes):
@@ -36,9 +43,9 @@ def is_qrels(content: bytes | str) -> bool:
     rows = [row for row in rows if len(row) >= 3]
     if any(looks_like_date(cell) or cell[:1] in ("{", "[") for row in rows for cell in row):
         return False
-    for row in rows:
+    for place, row in enumerate(rows, 1):
         if not any(map(is_number, row)) and sum(map(vocabulary.is_known, row)) > 1:
-            return _heads_qrels(row)
+            return _heads_qrels(row, rows[place:])
     graded = [row for row in rows if any(map(is_number, row[1:]))]
     if graded[1:] and not _is_judgment(graded[0]):  # a title with a number in it
         graded = graded[1:]
@@ -55,10 +62,11 @@ def _cells(line: str) -> list[str]:
     return list(filter(None, (cell.strip(' "') for cell in line.split(separator))))
 
 
-def _heads_qrels(row: list[str]) -> bool:
+def _heads_qrels(row: list[str], below: list[list[str]]) -> bool:
     keys = set(map(vocabulary.key, row))
     has_query = not keys.isdisjoint([*vocabulary.QUERY_ID, *vocabulary.QUERY, "topic"])
-    has_grade = not keys.isdisjoint([*vocabulary.GRADE, "score", "rating"])
+    score_is_grade = "score" in keys and all(_GRADE.fullmatch(cells[-1]) for cells in below[:5])
+    has_grade = score_is_grade or not keys.isdisjoint([*vocabulary.GRADE, "rating"])
     has_time = any(vocabulary.is_age(cell) or vocabulary.is_timely(cell) for cell in row)
     return has_query and has_grade and not has_time and keys.isdisjoint(vocabulary.RANK)
 

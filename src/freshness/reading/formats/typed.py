@@ -9,10 +9,10 @@ from freshness.reading.formats.rows import Rows, from_rows
 from freshness.reading.formats.ruled import is_rule
 from freshness.reading.formats.text import count_lines, head_lines, lines
 from freshness.reading.limits import Limits
-from freshness.reading.moments import MONTHS
 from freshness.reading.raw_table import RawTable
 from freshness.reading.read_options import ReadOptions
 from freshness.steps import Steps
+from freshness.values.date_forms import MONTHS
 
 # Three cells or more with a space after each comma, so a comma between digits is in a number.
 _TYPED = re.compile(r'(?:(?:[^,"]|,(?=\d))*+, ){2}[^"]*+$')
