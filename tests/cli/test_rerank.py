@@ -86,7 +86,7 @@ def test_other_dates_and_the_readers_notices_are_shown():
 
 
 def test_a_long_table_says_where_it_stops_and_other_formats_do_not_stop():
-    text = "score,age\n" + "".join(f"{n * 7 % 2001},1\n" for n in range(2001))
+    text = "score,age\n" + "".join(f"{n * 1000 % 2001},1\n" for n in range(2001))
     assert "The first 1,000 of 2,001 rows" in rerank("-", text=text).stdout
     found = json.loads(rerank("-", "--format", "json", text=text).stdout)["results"]
     assert [(row["rank"], row["score"]) for row in found] == [
