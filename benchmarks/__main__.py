@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("startup", "page", "library", "reading", "tuning")
+BENCHMARKS = ("startup", "page", "rerank", "adapters", "reading", "tuning")
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 names = sys.argv[1:] or BENCHMARKS

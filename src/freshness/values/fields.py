@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
-from operator import attrgetter, itemgetter
+from operator import attrgetter, contains, is_not, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -65,7 +65,7 @@ def _walk(value: Any, path: str) -> Any:
 
 
 def has_values(cells: Sequence[Any]) -> bool:
-    return cells[0] is not None or any(cell is not None for cell in cells)
+    return cells[0] is not None or any(map(is_not, cells, repeat(None)))
 
 
 class ItemFields(Mapping[str, Sequence[Any]]):
@@ -76,16 +76,27 @@ class ItemFields(Mapping[str, Sequence[Any]]):
 
     def __init__(self, items: Sequence[Any], home: str = "") -> None:
         self._items, self._home = items, home
+        self._homes: Sequence[Any] | None = None
         self.computed: dict[str, Sequence[Any]] = {}  # the columns that callables gave
 
-    def __getitem__(self, name: str) -> Sequence[Any]:
+    def get(self, name: str, default: Any = None) -> Any:
         if name in self.computed:
             return self.computed[name]
-        for path in (name, f"{self._home}.{name}") if self._home else (name,):
-            cells = column(self._items, path)
-            if cells and has_values(cells):
+        if not self._items:
+            return default
+        if not self._home or _may_have(self._items, name.partition(".")[0]):
+            if has_values(cells := column(self._items, name)):
                 return cells
-        raise KeyError(name)
+        if self._home:
+            self._homes = self._homes or column(self._items, self._home)
+            if has_values(cells := column(self._homes, name)):
+                return cells
+        return default
+
+    def __getitem__(self, name: str) -> Sequence[Any]:
+        if (cells := self.get(name)) is None:
+            raise KeyError(name)
+        return cells  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[str]:
         """The paths of the first few items."""
@@ -93,6 +104,17 @@ class ItemFields(Mapping[str, Sequence[Any]]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+def _may_have(items: Sequence[Any], key: str) -> bool:
+    """Rules out an attribute without asking each object, which costs pydantic a microsecond."""
+    first = items[0]
+    if type(first) is dict or isinstance(first, Mapping | tuple | list) or hasattr(first, key):
+        return True
+    try:
+        return any(map(contains, map(vars, items), repeat(key)))
+    except TypeError:
+        return True
 
 
 def _paths(value: Any, depth: int) -> Iterator[str]:

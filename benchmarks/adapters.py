@@ -1,4 +1,4 @@
-"""`rerank` and the adapters, beside the frameworks' own recency classes.
+"""The adapters, beside the frameworks' own recency classes.
 
 Everyone gets the same hits, already in the form that they take, and ranks all of them.
 """
@@ -7,11 +7,12 @@ import os
 import random
 import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.harness import Row, race
-from freshness import Exponential, rerank
+from freshness import Exponential
 from freshness.values.dates import to_iso
 
 DECAY = Exponential("60d")
@@ -20,8 +21,16 @@ HITS_A_TURN = 20_000  # a small input is ranked many times over, to be long enou
 Hits = list[dict[str, Any]]
 Runner = Callable[[], object]
 
+os.environ.update(HAYSTACK_TELEMETRY_ENABLED="False", LANGSMITH_TRACING_V2="false")
 
-def langchain(hits: Hits) -> tuple[Runner, Runner, Runner]:
+
+class Runners(NamedTuple):
+    adapter: Runner
+    own_class: Runner
+    rescoring: Runner  # the least of their class that does the job
+
+
+def langchain(hits: Hits) -> Runners:
     """Our retriever, theirs, and just their rescoring, over a store that answers at once."""
     from langchain_classic.retrievers import TimeWeightedVectorStoreRetriever
     from langchain_core.documents import Document
@@ -60,10 +69,10 @@ def langchain(hits: Hits) -> tuple[Runner, Runner, Runner]:
 
     theirs = KeepsDates(vectorstore=store, memory_stream=[d for d, _ in found], k=size)
     rescoring = partial(rescorer._get_rescored_docs, dict(enumerate(found)))
-    return partial(ours.invoke, "query"), partial(theirs.invoke, "query"), rescoring
+    return Runners(partial(ours.invoke, "query"), partial(theirs.invoke, "query"), rescoring)
 
 
-def llamaindex(hits: Hits) -> tuple[Runner, Runner, Runner]:
+def llamaindex(hits: Hits) -> Runners:
     from llama_index.core.postprocessor import TimeWeightedPostprocessor
     from llama_index.core.schema import NodeWithScore, TextNode
 
@@ -75,10 +84,10 @@ def llamaindex(hits: Hits) -> tuple[Runner, Runner, Runner]:
         time_decay=0.01, last_accessed_key="ts", time_access_refresh=False, top_k=len(hits)
     )
     theirs = partial(peer.postprocess_nodes, nodes)
-    return partial(ours.postprocess_nodes, nodes), theirs, theirs
+    return Runners(partial(ours.postprocess_nodes, nodes), theirs, theirs)
 
 
-def haystack(hits: Hits) -> tuple[Runner, Runner, Runner]:
+def haystack(hits: Hits) -> Runners:
     from haystack import Document
     from haystack.components.rankers import MetaFieldRanker
 
@@ -88,7 +97,7 @@ def haystack(hits: Hits) -> tuple[Runner, Runner, Runner]:
         Document(id=str(row), meta=hit, score=hit["score"]) for row, hit in enumerate(hits)
     ]
     theirs = partial(MetaFieldRanker("ts", weight=0.5).run, documents)
-    return partial(FreshnessRanker(DECAY, "ts").run, documents), theirs, theirs
+    return Runners(partial(FreshnessRanker(DECAY, "ts").run, documents), theirs, theirs)
 
 
 FRAMEWORKS = {"LangChain": langchain, "LlamaIndex": llamaindex, "Haystack": haystack}
@@ -111,23 +120,28 @@ def row(what: str, ours: float, peer: str, theirs: float, target: float | None) 
     return Row(what, f"{ours:.3g} ms", f"{peer}: {theirs:.3g} ms", result, wording, met)
 
 
-def items(hits: Hits, date: str) -> Hits:
-    return rerank(hits, DECAY, date=date).items
+def draw(size: int) -> Hits:
+    """Flat dicts. About three hits share a page, and one in twenty is superseded."""
+    scores = sorted((random.uniform(0.5, 0.95) for _ in range(size)), reverse=True)
+    dates = [float(int(time.time() - random.uniform(0, 1500) * 86400)) for _ in scores]
+    return [
+        {
+            "score": score,
+            "ts": date,
+            "iso": to_iso(date),
+            "datetime": datetime.fromtimestamp(date, UTC),
+            "type": random.choice(["guide", "guide", "guide", "news", "faq"]),
+            "page": f"page-{random.randrange(size // 3)}",
+            "superseded_by": f"doc-{number}" if random.random() < 0.05 else None,
+        }
+        for number, (score, date) in enumerate(zip(scores, dates, strict=True))
+    ]
 
 
 def run() -> Iterator[Row]:
-    os.environ.update(HAYSTACK_TELEMETRY_ENABLED="False", LANGSMITH_TRACING_V2="false")
     for size in (100, 10_000):
-        scores = sorted((random.uniform(0.5, 0.95) for _ in range(size)), reverse=True)
-        dates = [float(int(time.time() - random.uniform(0, 730) * 86400)) for _ in scores]
-        hits = [{"score": s, "ts": d, "iso": to_iso(d)} for s, d in zip(scores, dates, strict=True)]
-        runners = {name: build(hits) for name, build in FRAMEWORKS.items()}
-
-        library = partial(items, hits, "ts"), partial(items, hits, "iso")
-        epoch, iso, *peers = milliseconds(size, *library, *(r[2] for r in runners.values()))
-        fastest, name = min(zip(peers, runners, strict=True))
-        yield row(f"rerank, {size:,} dicts, epoch dates", epoch, name, fastest, 2)
-        yield row(f"rerank, {size:,} dicts, ISO dates", iso, f"{name} on epochs", fastest, None)
-        for name, (adapter, own, _) in runners.items():
-            ours, theirs = milliseconds(size, adapter, own)
+        hits = draw(size)
+        for name, build in FRAMEWORKS.items():
+            adapter, own_class, _ = build(hits)
+            ours, theirs = milliseconds(size, adapter, own_class)
             yield row(f"{name} adapter, {size:,} hits", ours, "its own class", theirs, 1)
