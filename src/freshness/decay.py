@@ -94,7 +94,7 @@ class Decay:
             ages = [0.0 if keep else age for age, keep in zip(ages, evergreen, strict=True)]
         known: Any = ages
         try:
-            if min(known, default=0) >= 0:
+            if not ages or min(known) >= 0:
                 return known  # type: ignore[no-any-return]
         except TypeError:  # some row is undated
             if self.undated == "error":
@@ -123,7 +123,7 @@ class Decay:
         if weight := self.blend:
             rest = 1 - weight
             return [rest * s + weight * f for s, f in zip(scores, factors, strict=True)]
-        if min(scores, default=0) >= 0:
+        if not scores or min(scores) >= 0:
             return list(map(mul, scores, factors))
         # Multiplying a negative score would reward age. One merged formula would round small
         # factors away, so these stay two branches.

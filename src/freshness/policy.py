@@ -185,7 +185,7 @@ Setting = Decay | Policy
 
 
 def checked(setting: object) -> Setting:
-    if isinstance(setting, Decay | Policy):
+    if isinstance(setting, Setting):
         return setting
     raise FreshnessError(
         f'A setting is a decay or a policy, such as Exponential("60d"), not {quoted(setting)}'

@@ -1,6 +1,7 @@
 """A policy's fields, found and read in a whole input, and what to say where they match nothing."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from freshness.errors import quoted
@@ -8,7 +9,7 @@ from freshness.notices import Notice
 from freshness.policy import Policy
 from freshness.values.dates import Notation
 from freshness.values.expiry import read_expiries
-from freshness.values.fields import Fields, find_column, listed
+from freshness.values.fields import Fields, each_distinct, find_column, listed
 from freshness.values.matching import FieldMatch, labels
 
 
@@ -35,14 +36,25 @@ def read_policy_fields(
 
 
 def _first_rules(policy: Policy, fields: Fields) -> list[int | None] | None:
-    columns = {name: find_column(name, fields) for name in {r.match.field for r in policy.rules}}
+    """One pass for each field, however many rules read it."""
     found: list[int | None] | None = None
-    for place in reversed(range(len(policy.rules))):  # so that the first has the last word
-        match = policy.rules[place].match
-        if cells := columns[match.field]:
-            pairs = zip(match.mask(cells), found or [None] * len(cells), strict=True)
-            found = [place if matches else later for matches, later in pairs]
+    for name in {rule.match.field for rule in policy.rules}:
+        if cells := find_column(name, fields):
+            own = {n: r.match for n, r in enumerate(policy.rules) if r.match.field == name}
+            places = each_distinct(partial(_first_match, own), cells)
+            found = list(map(_earlier, found, places)) if found else places
     return found
+
+
+def _first_match(matches: dict[int, FieldMatch], value: Any) -> int | None:
+    for place, match in matches.items():
+        if match.matches(value):
+            return place
+    return None
+
+
+def _earlier(one: int | None, other: int | None) -> int | None:
+    return other if one is None or (other is not None and other < one) else one
 
 
 def _hashable(cells: Sequence[Any]) -> Sequence[Hashable]:

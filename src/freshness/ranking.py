@@ -11,7 +11,7 @@ from freshness.policy import Policy, Setting, with_decay
 from freshness.rulings import Ages, Rulings
 from freshness.scored import NO_RULINGS, Scored
 from freshness.ties import Numbers
-from freshness.values.fields import take
+from freshness.values.fields import picker
 
 T = TypeVar("T")
 
@@ -100,16 +100,16 @@ class Ranking(Scored, Sequence[Ranked[T]]):
 
     def _ranked(self, rows: list[int], ranks: Iterator[int]) -> Iterator[Ranked[T]]:
         """Column by column, which is three times as fast as a call to `Ranked` for each row."""
-        outdated = self.rulings.outdated
+        pick, outdated = picker(rows), self.rulings.outdated
         columns = zip(
-            take(self.hits, rows),
-            take(self.scores, rows),
-            [0.0 if age and age < 0 else age for age in take(self.ages, rows)],
-            take(self.factors, rows),
-            take(self.adjusted, rows),
+            pick(self.hits),
+            pick(self.scores),
+            [0.0 if age and age < 0 else age for age in pick(self.ages)],
+            pick(self.factors),
+            pick(self.adjusted),
             ranks,
-            take(self.original_ranks, rows),
-            map(bool, take(self.evergreen, rows)) if self.evergreen else repeat(False),
+            pick(self.original_ranks),
+            map(bool, pick(self.evergreen)) if self.evergreen else repeat(False),
             map(outdated.__contains__, rows) if outdated else repeat(False),
             strict=False,
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 from typing import Any, Literal, NamedTuple
 
 from freshness.errors import FreshnessError
@@ -137,7 +138,8 @@ class Results:
         if read.expiries:
             outdated |= self._expired(read, rows, named)
         if evergreen:
-            outdated = {row: why for row, why in outdated.items() if not evergreen[row]}
+            for row in compress(count(), evergreen):
+                outdated.pop(row, None)
         return Rulings(
             evergreen, rules, outdated, named, named and distances_from(named, ages, now)
         )

@@ -61,16 +61,19 @@ def old_versions(
         ages = _ages_of_documents(groups, documents, ages)
     newest: dict[Hashable, int] = {}
     youngest: dict[Hashable, float] = {}
-    for row, (group, age) in enumerate(zip(groups, ages, strict=True)):
-        if age is not None and age < youngest.get(group, math.inf):
+    for row, age in enumerate(ages):
+        if age is not None and age < youngest.get(group := groups[row], math.inf):
             newest[group], youngest[group] = row, age
-    old = [row for row, age in enumerate(ages) if age is not None and age > youngest[groups[row]]]
-    reasons = {
-        group: Outdated("version", group, newest[group])
-        for group in {groups[row] for row in old}
-        if not is_blank(group)
-    }
-    return {row: reasons[groups[row]] for row in old if groups[row] in reasons}
+    outdated = {}
+    reasons: dict[Hashable, Outdated | None] = {}  # one a group, and none for a blank
+    for row, age in enumerate(ages):
+        if age is not None and age > youngest[group := groups[row]]:
+            if group not in reasons:
+                blank = is_blank(group)
+                reasons[group] = None if blank else Outdated("version", group, newest[group])
+            if reason := reasons[group]:
+                outdated[row] = reason
+    return outdated
 
 
 def _ages_of_documents(groups: Sequence[Hashable], documents: Sequence[str], ages: Ages) -> Ages:

@@ -21,7 +21,7 @@ def best_first(
     `log_factors` gives each factor's base-2 logarithm, and is called only if something underflows.
     """
     rows = range(len(adjusted))
-    lowest = min(adjusted, default=1.0)
+    lowest = min(adjusted) if adjusted else TINY
     keys = adjusted if lowest >= TINY else _with_logarithms(scores, adjusted, log_factors())
     order = sorted(rows, key=keys.__getitem__, reverse=True)
     if len(set(keys)) < len(order):

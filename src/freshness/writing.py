@@ -8,7 +8,7 @@ from typing import Any
 from freshness.csv_text import cell_text, csv_lines
 from freshness.ranking import Ranking
 from freshness.results import Results
-from freshness.values.fields import take
+from freshness.values.fields import picker
 
 Rankings = Mapping[str, Ranking[int]]
 Block = dict[str, Sequence[Any]]  # some rows of the output, by column
@@ -29,20 +29,20 @@ def blocks(
         "relevance": results.grades,
     }
     for ranked in _ranked_blocks(rankings, top, pinned):
-        queries, rows = ranked.pop("query"), ranked.pop("row")
+        queries, pick = ranked.pop("query"), picker(ranked.pop("row"))
         block: Block = {"query_id": queries} if any(results.queries) else {}
         if results.query_texts:
             block["query"] = [results.query_texts.get(query, "") for query in queries]
-        block |= {"id": take(results.ids, rows), "title": take(results.titles, rows)}
+        block |= {"id": pick(results.ids), "title": pick(results.titles)}
         block |= {name: ranked.pop(name) for name in COMPUTED[:3] if name in ranked}
-        block["score"] = take(results.scores, rows)
-        block["age_days"] = [0.0 if age and age < 0 else age for age in take(results.ages, rows)]
+        block["score"] = pick(results.scores)
+        block["age_days"] = [0.0 if age and age < 0 else age for age in pick(results.ages)]
         block |= ranked
-        block |= {name: take(cells, rows) for name, cells in labels.items() if cells}
+        block |= {name: pick(cells) for name, cells in labels.items() if cells}
         for name, cells in results.extra.items():
             while name in block:
                 name = f"input_{name}"
-            block[name] = take(cells, rows)
+            block[name] = pick(cells)
         yield block
 
 
@@ -55,10 +55,11 @@ def _ranked_blocks(
         order, columns = ranking.order[:top], _columns(ranking, pinned[query] if pinned else None)
         for start in range(0, len(order), _BLOCK):
             places = order[start : start + _BLOCK]
+            pick = picker(places)
             block.setdefault("query", []).extend([query] * len(places))
             block.setdefault("rank", []).extend(range(start + 1, start + len(places) + 1))
             for name, cells in columns.items():
-                block.setdefault(name, []).extend(take(cells, places))
+                block.setdefault(name, []).extend(pick(cells))
             if len(block["row"]) >= _BLOCK:
                 yield block
                 block = {}

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from freshness.errors import BadCell, BadCells
@@ -47,7 +48,7 @@ def read_expiries(
 def holds_expiry_dates(column: Column, notation: Notation = Notation()) -> bool:  # noqa: B008
     """Whether a field holds dates, not marks. `superseded_by: 2045` is a document, not a year."""
     words = name_words(column.name)
-    if re.search(_TIMELY, " ".join(words)):
+    if _names_a_time(words):
         return True
     if words[-1:] and words[-1] in _REFERS:
         return all(re.match(r"\d{4}-\d\d-\d\d($|[T ]\d)", str(cell)) for cell in column.cells)
@@ -56,3 +57,8 @@ def holds_expiry_dates(column: Column, notation: Notation = Notation()) -> bool:
         return False
     numbers = any(str(plain(cell)).replace(".", "", 1).isdecimal() for cell in column.cells)
     return not numbers or dates.forms.issubset(_EPOCHS)
+
+
+@lru_cache(maxsize=256)
+def _names_a_time(words: tuple[str, ...]) -> bool:
+    return bool(re.search(_TIMELY, " ".join(words)))

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import repeat
-from operator import attrgetter, contains, is_not, itemgetter
+from operator import attrgetter, is_not, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ def column(items: Sequence[Any], field: Field) -> list[Any]:
         return list(map(field, items))
     try:
         return _column_of_alike(items, field)
-    except (TypeError, AttributeError, IndexError):
+    except (TypeError, AttributeError, LookupError):
         return [_walk(item, field) for item in items]
 
 
@@ -33,18 +33,21 @@ def _column_of_alike(items: Sequence[Any], path: str) -> list[Any]:
     """The fast path: one C loop a level, for items shaped like the first. Otherwise it raises."""
     values: Any = items
     for key in path.split("."):
-        first = values[0]
-        if type(first) is dict:
+        kind = type(values[0])
+        if kind is dict:
             values = list(map(dict.get, values, repeat(key)))
-        elif type(first) in (tuple, list):
-            if not key.isdecimal():
-                raise TypeError
-            values = list(map(type(first).__getitem__, values, repeat(int(key))))
-        elif hasattr(first, "keys") or hasattr(dict, key):  # a mapping, or a dict's own method
-            raise TypeError
         else:
-            values = list(map(attrgetter(key), values))
+            values = list(map(_getter(kind, key), values))
     return values  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=256)
+def _getter(kind: type, key: str) -> Callable[[Any], Any]:
+    if kind in (tuple, list) and key.isdecimal():
+        return itemgetter(int(key))
+    if issubclass(kind, Mapping) or hasattr(dict, key):  # `items` would find a dict's own method
+        return partial(_walk, path=key)
+    return attrgetter(key)
 
 
 def _walk(value: Any, path: str) -> Any:
@@ -84,11 +87,12 @@ class ItemFields(Mapping[str, Sequence[Any]]):
             return self.computed[name]
         if not self._items:
             return default
-        if not self._home or _may_have(self._items, name.partition(".")[0]):
-            if has_values(cells := column(self._items, name)):
-                return cells
+        items, key = self._items, name.partition(".")[0]
+        at_top = not self._home or _may_have(items, key)
+        if at_top and has_values(cells := column(items, name)):
+            return cells
         if self._home:
-            self._homes = self._homes or column(self._items, self._home)
+            self._homes = self._homes or column(items, self._home)
             if has_values(cells := column(self._homes, name)):
                 return cells
         return default
@@ -108,13 +112,17 @@ class ItemFields(Mapping[str, Sequence[Any]]):
 
 def _may_have(items: Sequence[Any], key: str) -> bool:
     """Rules out an attribute without asking each object, which costs pydantic a microsecond."""
-    first = items[0]
-    if type(first) is dict or isinstance(first, Mapping | tuple | list) or hasattr(first, key):
-        return True
-    try:
-        return any(map(contains, map(vars, items), repeat(key)))
-    except TypeError:
-        return True
+    kind = type(items[0])
+    names = _attributes(kind)
+    return names is None or key in names or key.startswith("_") or type(items[-1]) is not kind
+
+
+@lru_cache(maxsize=64)
+def _attributes(kind: Any) -> frozenset[str] | None:
+    """All that a class's objects can have, if it is a pydantic model that allows no others."""
+    if not hasattr(kind, "model_fields") or kind.model_config.get("extra") == "allow":
+        return None
+    return frozenset([*kind.model_fields, *dir(kind)])
 
 
 def _paths(value: Any, depth: int) -> Iterator[str]:
@@ -180,6 +188,11 @@ def take(values: Sequence[T], rows: Sequence[int]) -> Sequence[T]:
     """The entries of a column at some row numbers."""
     if isinstance(rows, range):
         return values[rows.start : rows.stop]
+    return list(picker(rows)(values))
+
+
+def picker(rows: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
+    """Takes these rows from any column, in one C loop: twice as fast as a comprehension."""
     if len(rows) < 2:
-        return [values[row] for row in rows]
-    return list(itemgetter(*rows)(values))  # one C loop, in which the cache misses overlap
+        return lambda values: [values[row] for row in rows]
+    return itemgetter(*rows)
