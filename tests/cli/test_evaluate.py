@@ -29,7 +29,7 @@ def test_json_holds_each_metric_asked_for(run, encoding):
 
 def test_the_table_goes_to_stdout_and_notes_to_stderr(run):
     result = run(b"q 0 new 1\n")
-    assert result.stdout.splitlines()[-1].split() == ["nDCG@10", "1.0000", "0.5000", "+0.5000"]
+    assert result.stdout.splitlines()[-1].split()[:4] == ["nDCG@10", "1.0000", "0.5000", "+0.5000"]
     assert "Unjudged results in the top 10, which count as not relevant: 2 of 3" in result.stderr
 
 
@@ -41,9 +41,45 @@ def test_the_table_goes_to_stdout_and_notes_to_stderr(run):
         (b"q 0 new yes\n", [], "Line 1 of the qrels"),
         (b"", [], "The qrels hold no grades"),
         (b"q 0 new 1\n", ["--metric", "F1"], "(see --metric)"),
+        (b"q 0 new 1\n", ["--versions", "page"], "(see --versions)"),
+        (b"q 0 new 1\n", ["--by", "intent"], "(see --by)"),
+        (b"q 0 new 1\n", ["--fail-under", "nan"], "(see --fail-under)"),
+        (b"q 0 old -1\n", ["--metric", "Stale@1", "--fail-under", "0.5"], "(see --fail-under)"),
     ],
 )
 def test_bad_input_exits_2_with_the_cause(run, qrels, arguments, words):
     result = run(qrels, *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("wanted", "arguments", "code"),
+    [
+        ("old", [], 0),
+        ("old", ["--fail-under", "0.5"], 0),
+        ("old", ["--fail-under", "0.51"], 1),
+        ("old", ["--fail-if-worse"], 1),
+        ("old", ["--tolerance", "0.5"], 0),
+        ("old", ["--tolerance", "0.49"], 1),
+        ("new", ["--fail-if-worse"], 0),
+    ],
+)
+def test_the_gate_exits_1_and_says_why(run, wanted, arguments, code):
+    result = run(f"q 0 {wanted} 1\n".encode(), *arguments)
+    assert (result.exit_code, "Failed: nDCG@10 is 0.5000" in result.stderr) == (code, code == 1)
+
+
+def test_the_gate_can_compare_with_a_setting_file(run, tmp_path):
+    (path := tmp_path / "live.json").write_text('{"model": "exponential", "half_life": "10y"}')
+    result = run(b"q 0 other 1\n", "--against", str(path), "--fail-if-worse")
+    assert result.exit_code == 1
+    assert "0.6309, worse than 1.0000 with exponential, half-life 10 years" in result.stderr
+    path.write_text("half_life: 10y")
+    assert "(see --against)" in run(b"q 0 other 1\n", "--against", str(path)).stderr
+
+
+def test_the_table_has_stale_at_1_and_marks_a_hurt_group(run):
+    lines = run(b"q 0 old 1\nq 0 new -1\n", "--by", "query_id").stdout.splitlines()
+    assert ["Stale@1", "1.0000", "0.0000", "+1.0000"] in map(str.split, lines)
+    assert lines[-1].startswith("q ") and lines[-1].endswith("hurt")

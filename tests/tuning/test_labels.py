@@ -4,7 +4,7 @@ import pytest
 
 from freshness import FreshnessError, NoDecay
 from freshness.results import Results
-from freshness.tuning import evaluate, results_from
+from freshness.tuning import evaluate, grades_in, results_from
 
 IDS = ["a1", "a2", "b1", "c1", "z1"]
 CHUNKS = Results(
@@ -31,6 +31,12 @@ def test_a_grade_on_any_chunk_belongs_to_the_document():
     assert rr(grades=[0, -1, 1, None, None]).metrics == {"RR": 0.5, "Stale@10": 1}
 
 
+def test_the_results_own_grades_are_by_document():
+    assert grades_in(CHUNKS) == {}
+    both = replace(CHUNKS, grades=[0, -1, None, None, None], expected={"other": ["z"]})
+    assert grades_in(both) == {"q": {"a": -1}, "other": {"z": 1}}
+
+
 def test_qrels_are_laid_over_the_column():
     assert rr({"q": {"a": 0}}, grades=[1, 1, 0, 1, None]).metrics == {"RR": 1 / 3}
 
@@ -39,7 +45,7 @@ def test_notes_say_what_the_labels_leave_out():
     assert rr({"q": {"b": 0}, "gone": {"a": 1}}).notes == [
         "Queries left out for having no labels: 1.",
         "Queries in the qrels left out for having no results: 1.",
-        "Labelled queries with no relevant document, which score 0 under every setting: 1.",
+        "Labelled queries with no relevant hit at all, which no ranking can mend: 1.",
         "The labels cover only retrieved documents, so a relevant one that the search missed "
         "lowers no figure.",
         "Unjudged results in the top 10, which count as not relevant: 2 of 3.",

@@ -1,26 +1,21 @@
 import json
 import math
 import random
+from dataclasses import replace
 
 import pytest
 
-from benchmarks.tuning import finds_the_half_life, simulate, users_loop
-from freshness import Decay, Exponential, FreshnessError, NoDecay
+from benchmarks.honesty import finds_the_half_life
+from benchmarks.simulated import simulate
+from benchmarks.tuning import users_loop
+from freshness import Decay, Exponential, FreshnessError, NoDecay, Policy, Power
 from freshness.decay import MODELS
 from freshness.insight import winners
 from freshness.parameters import HALF_LIFE
 from freshness.reading import ReadOptions, read
-from freshness.steps import BLOCK, finish
+from freshness.steps import BLOCK
 from freshness.tuning import evaluate, results_from, search, synthetic_example, tune
-from freshness.tuning.candidates import candidates
-
-EXAMPLE = [("old", 0.91, 540), ("other", 0.87, 170), ("new", 0.83, 14)]
-
-
-def repeated(count, grades, rows=EXAMPLE, **options):
-    hits = dict.fromkeys(map(str, range(count)), rows)
-    results = results_from(hits, document="0", score="1", age="2")
-    return tune(results, qrels=dict.fromkeys(hits, grades), **options)
+from tests.tuning.support import EXAMPLE, from_rows, manual, repeated, sloping
 
 
 def test_a_real_half_life_is_found():
@@ -73,7 +68,7 @@ def test_queries_with_nothing_relevant_prove_nothing():
 
 
 def test_an_outdated_document_that_stays_should_be_removed():
-    report = repeated(20, {"old": -1, "new": 1}, metric="nDCG@2")
+    report = repeated(20, {"old": -1, "new": 1}, metric="nDCG@2", models=["exponential"])
     assert (report.stale, report.stuck) == ({"baseline": 1, "best": 0}, {})
     report = repeated(20, {"old": -1, "new": 1}, metric="nDCG@3")
     assert (report.stale, list(report.stuck)) == ({"baseline": 1, "best": 1}, ["old"])
@@ -87,13 +82,56 @@ def test_the_rule_for_undated_rows_carries_over():
     assert (report.verdict, report.setting.undated) == ("decay", "fresh")
 
 
-def test_the_search_spans_models_floors_blends_and_ages():
-    tried = finish(candidates([0, 0.25, 400, math.inf], None, "oldest"))
-    assert tried[0] == NoDecay()
-    for model in (model for model in MODELS.values() if model.own):
-        own = [decay for decay in tried if type(decay) is model]
-        assert min(d.scale for d in own) < 0.25 and max(d.scale for d in own) > 100 * 400
-        assert any(d.blend for d in own) and any(d.factor(math.inf) == 0.9 for d in own)
+def test_an_outdated_document_that_another_query_needs_is_never_to_be_removed():
+    hits = dict.fromkeys(["current", "history"], EXAMPLE)
+    qrels = {"current": {"old": -1, "other": -1, "new": 1}, "history": {"old": 1}}
+    assert tune(from_rows(hits), qrels=qrels).stuck == {"other": ["current"]}
+    qrels["not in these results"] = {"other": 1}
+    assert tune(from_rows(hits), qrels=qrels).stuck == {}
+
+
+def test_a_row_with_no_date_is_refused_if_asked_even_where_it_could_not_matter():
+    with pytest.raises(FreshnessError, match="Row 4 has no date"):
+        repeated(1, {"new": 1}, [*EXAMPLE, ("x", 0.1, None)], current=NoDecay(undated="error"))
+
+
+def test_the_search_spans_every_model_and_all_the_ages():
+    curves = repeated(1, {"new": 1}, [("old", 0.9, 400), ("new", 0.8, 0.25)]).curves
+    assert {curve.label for curve in curves} == MODELS.keys() - {"none"}
+    for curve in (curve for curve in curves if curve.setting.axis.is_time):
+        assert curve.points[0][0] < 0.25 and curve.points[-1][0] > 100 * 400
+
+
+def test_the_power_curve_is_preferred_and_does_not_expire():
+    report = repeated(20, {"new": 1})
+    # 0.83 / 0.91 is 0.9824 ** log2(541 / 15), so the new page leads from a cost of 1.8%.
+    assert (report.setting, report.expires) == (Power(0.02), False)
+
+
+def test_the_advice_stands_until_the_labels_show_something_better():
+    hits = sloping(0.02)
+    results = results_from(hits, age="age")
+    qrels = {"q0": {hit["id"]: 1 for hit in hits["q0"]}}  # every order is perfect
+    report = tune(results, qrels=qrels)
+    assert report.setting == report.advice.setting == tune(results).setting != NoDecay()
+
+
+def test_versions_are_switched_on_or_off_as_the_labels_say():
+    hits, qrels = manual()
+    results = results_from(hits, age="age")
+    report = tune(results, qrels=qrels)
+    assert (report.verdict, report.setting) == ("decay", Policy(NoDecay(), versions="page"))
+    best = {q: {max(own, key=lambda hit: hit["score"])["id"]: 1} for q, own in hits.items()}
+    report = tune(results, qrels=best, versions="page")
+    assert (report.setting, report.advice_score < report.baseline) == (NoDecay(), True)
+
+
+def test_neither_the_seed_nor_the_order_of_the_queries_moves_the_verdict():
+    results = simulate(random.Random(3), 60, half_life=8000)
+    backwards = replace(results, queries=dict(reversed(results.queries.items())))
+    reports = [*(tune(results, seed=seed) for seed in range(4)), tune(backwards)]
+    assert len({(r.verdict, r.setting, r.held_out, r.interval) for r in reports}) == 1
+    assert len({tuple(report.fold_picks) for report in reports}) > 1
 
 
 def test_a_new_model_joins_the_search_and_the_analysis():
@@ -107,7 +145,7 @@ def test_a_new_model_joins_the_search_and_the_analysis():
         assert "reciprocal" in [curve.label for curve in repeated(1, {"new": 1}).curves]
     finally:
         del MODELS["reciprocal"]
-    results = results_from({"q": EXAMPLE}, document="0", score="1", age="2")
+    results = from_rows({"q": EXAMPLE})
     spans = winners(results.rank("q", Reciprocal(1)), 1, 1e5)
     assert spans[0].high == pytest.approx((0.83 * 170 - 0.87 * 14) / 0.04, rel=1e-6)
 
@@ -164,9 +202,10 @@ def test_the_recommended_family_gets_its_own_curve():
         "news": [("wrong", 0.9, 9), ("right", 0.8, 2)],
     }
     hits = {f"{name}{n}": rows for name, rows in hits.items() for n in range(10)}
-    results = results_from(hits, document="0", score="1", age="2")
+    results = from_rows(hits)
     report = tune(results, qrels={query: {"right": 1} for query in hits}, models=["linear"])
     plain, family = report.curves
     assert max(figure for _, figure in plain.points) < 1 == report.in_sample
     assert (report.best.scale, 1) in family.points
     assert family.label == "linear, floor 0.75"
+    assert report.expires and any("will expire" in note for note in report.notes)

@@ -268,7 +268,7 @@ def tune(state: State, event: Event) -> None:
 @action
 def apply(state: State, event: Event) -> None:
     if report := state.tuner.report:
-        state.adopt(report.setting)
+        state.adopt(Policy.of(report.setting).decay)
 
 
 @action

@@ -8,12 +8,11 @@ def grades(state: State) -> Qrels:
     """Every label, from wherever it came, by query and document."""
 
     def gather() -> Qrels:
-        from freshness.decay import NoDecay
         from freshness.steps import finish
         from freshness.tuning.labels import label
 
         try:
-            labelled = finish(label(state.results, state.qrels, NoDecay()))
+            labelled = finish(label(state.results, state.qrels))
         except FreshnessError:  # there are none, or they don't fit: Tune says which
             return state.loaded.grades
         return {query.name: query.grades for query in labelled.queries}

@@ -16,7 +16,7 @@ USUAL_METRIC = "nDCG@10"
 class Tuner:
     def __init__(self) -> None:
         self.metric, self.model = USUAL_METRIC, ""
-        self.steps: Generator[float, None, Report] | None = None  # while a search runs
+        self.steps: Generator[float, None, object] | None = None  # while a search runs
         self.progress = 0.0
         self.report: Report | None = None
         self.error: FreshnessError | None = None
@@ -25,6 +25,7 @@ class Tuner:
     def follow(self, state: "State") -> None:
         """Start a search if what it depends on has changed since the last one started."""
         from freshness.tuning import search
+        from freshness.tuning.labels import has_labels
 
         results, data = state.results, state.data
         asked = (
@@ -38,7 +39,7 @@ class Tuner:
             return
         self.steps, self.progress, self.report, self.error = None, 0.0, None, None
         try:
-            if (qrels := state.qrels) or results.grades or results.expected:
+            if has_labels(results, qrels := state.qrels):
                 models = [self.model] if self.model else None
                 self.steps = search(
                     results, metric=self.metric, qrels=qrels, models=models, current=state.decay

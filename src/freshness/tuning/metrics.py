@@ -9,6 +9,8 @@ from freshness.errors import FreshnessError, quoted
 
 OUTDATED = -1
 DEFAULT_DEPTH = 10
+USUAL_METRIC = "nDCG@10"
+OTHER_NAMES = {"mrr": "rr", "map": "ap", "precision": "p", "recall": "r"}
 
 Found = Sequence[tuple[int, int]]  # the rank and grade of each document that counts, best first
 Formula = Callable[[Found, Sequence[int], int], float]  # (found, all relevant grades, k)
@@ -92,8 +94,9 @@ class Metric(NamedTuple):
 def parse_metric(name: str) -> Metric:
     """Read a name such as `nDCG@10` or `RR`, in any case."""
     if match := re.fullmatch(r"\s*(\w+)\s*(?:@\s*([1-9]\d{0,8})\s*)?", name):
+        wanted = OTHER_NAMES.get(match[1].lower(), match[1].lower())
         for known in (*METRICS.values(), STALE):
-            if known.name.lower() == match[1].lower() and (match[2] or not known.needs_depth):
+            if known.name.lower() == wanted and (match[2] or not known.needs_depth):
                 return Metric(known, int(match[2] or 0))
     names = ", ".join(m.name + ("@k" if m.needs_depth else "[@k]") for m in METRICS.values())
     raise FreshnessError(f"Metric {quoted(name)} is not one of {names}, as in nDCG@10", "metric")

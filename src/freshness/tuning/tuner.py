@@ -1,120 +1,97 @@
 """The search for the right setting, from results to report."""
 
-from collections.abc import Iterable, Sequence
-from statistics import fmean
+from collections.abc import Iterable
 
-from freshness.decay import Decay, NoDecay
+from freshness.decay import NoDecay
 from freshness.errors import FreshnessError
+from freshness.policy import Policy, Setting
 from freshness.results import Results
 from freshness.steps import Steps, finish, within
-from freshness.tuning.candidates import candidates, complexity
-from freshness.tuning.evaluation import count_unjudged
-from freshness.tuning.labels import Labelled, label
-from freshness.tuning.metrics import OUTDATED, STALE, parse_metric
+from freshness.tuning.advice import Advice, advise_in_steps
+from freshness.tuning.breakdown import require_field
+from freshness.tuning.candidates import candidates
+from freshness.tuning.labels import has_labels, label
+from freshness.tuning.metrics import STALE, USUAL_METRIC, parse_metric
 from freshness.tuning.qrels import Qrels
-from freshness.tuning.report import Change, Curve, Report
-from freshness.tuning.table import Table, tabulate
-from freshness.tuning.validation import cross_validate, interval, queries_needed, verdict
+from freshness.tuning.report import Report
+from freshness.tuning.searching import Search
+from freshness.tuning.space import SearchSpace
 
 
 def tune(
     results: Results,
     *,
-    metric: str = "nDCG@10",
+    metric: str = USUAL_METRIC,
     qrels: Qrels | None = None,
     models: Iterable[str] | None = None,
-    current: Decay | None = None,
+    current: Setting | None = None,
+    versions: str | None = None,
+    periods: bool = True,
+    by: str | None = None,
     seed: int = 0,
-) -> Report:
+) -> Report | Advice:
     """Find the best setting, and whether it beats no decay on queries that did not choose it.
 
-    `qrels` are laid over the labels in `results`, and `models` restricts the search by name.
-    `current` is scored for comparison, and its rule for undated rows holds for every setting.
+    With no labels it gives `Advice` from the results alone. `qrels` are laid over the labels in
+    `results`, and `models` restricts the search by name. `current` is scored for comparison; its
+    rules and its way with undated rows hold for every setting. `versions` names the field that
+    ties a page's versions together, and `periods=False` rules out reading periods from queries.
+    `by` names a field to break the result down by. `seed` deals the folds of `fold_picks`.
     """
     return finish(
-        search(results, metric=metric, qrels=qrels, models=models, current=current, seed=seed)
+        search(
+            results,
+            metric=metric,
+            qrels=qrels,
+            models=models,
+            current=current,
+            versions=versions,
+            periods=periods,
+            by=by,
+            seed=seed,
+        )
     )
 
 
 def search(
     results: Results,
     *,
-    metric: str = "nDCG@10",
+    metric: str = USUAL_METRIC,
     qrels: Qrels | None = None,
     models: Iterable[str] | None = None,
-    current: Decay | None = None,
+    current: Setting | None = None,
+    versions: str | None = None,
+    periods: bool = True,
+    by: str | None = None,
     seed: int = 0,
-) -> Steps[Report]:
-    """`tune` in short steps: yields the share done and returns the report. Drop it to cancel."""
+) -> Steps[Report | Advice]:
+    """`tune` in short steps: yields the share done and returns its result. Drop it to cancel."""
     target = parse_metric(metric)
     if target.measure is STALE:
         raise FreshnessError(f"{target} is shown beside a metric, not tuned for", "metric")
-    rule = current or NoDecay()
-    data = yield from within(0, 0.02, label(results, qrels, rule))
-    tried = yield from within(0.02, 0.03, candidates(data.ages, models, rule.undated))
-    # The current setting is scored but cannot be chosen: these very labels may have suggested it.
-    table = yield from within(0.03, 0.95, tabulate(data, [*tried, rule], target))
-    plain = sum(complexity(decay) <= 1 for decay in tried)
-    means, best, changes = yield from within(
-        0.95, 0.97, cross_validate(table.figures, plain, len(tried), seed)
-    )
+    own = Policy.of(current or NoDecay())
+    own = own.replace(versions=versions or own.versions)
+    current = current and own.simplest
+    _check(results, own, by)
+    yield 0
+    advising = advise_in_steps(results, own, periods=periods)
+    if not has_labels(results, qrels):
+        return (yield from advising)
 
-    k = target.stale.k
-    tops = yield from within(0.97, 0.98, _tops(data, table, tried[best], k))
-    unjudged, unjudged_notes = count_unjudged(data, tops, k)
-    stale = {}
-    for name, decay in ("baseline", tried[0]), ("best", tried[best]), ("current", current):
-        if decay and data.outdated:
-            tops = yield from within(0.99, 0.99, _tops(data, table, decay, k))
-            pairs = zip(data.queries, tops, strict=True)
-            stale[name] = fmean(OUTDATED in map(query.grades.get, top) for query, top in pairs)
+    labelled = yield from within(0, 0.02, label(results, qrels))
+    decays = yield from within(0.02, 0.03, candidates(results.ages, models, own.decay.undated))
+    advice = yield from within(0.03, 0.08, advising)
+    run = Search(results, labelled, target, SearchSpace(decays, advice, current))
+    yield from within(0.08, 0.9, run.try_settings())
+    report = yield from within(0.9, 1, run.report(advice, current, by, seed))
     yield 1
-
-    usable, ends = sum(bool(query.ideal) for query in data.queries), interval(changes)
-    outcome = verdict(*ends, usable)
-    return Report(
-        verdict=outcome,
-        best=tried[best],
-        metric=str(target),
-        baseline=means[0],
-        in_sample=means[best],
-        held_out=means[0] + fmean(changes),
-        interval=ends,
-        settings_tried=len(tried),
-        current=current,
-        current_score=means[-1] if current else None,
-        stale_metric=str(target.stale),
-        stale=stale,
-        stuck=table.stuck,
-        changes=[
-            Change(query.name, row[0], row[best])
-            for query, row in zip(data.queries, table.figures, strict=True)
-        ],
-        queries_needed=queries_needed(changes, usable) if outcome == "inconclusive" else None,
-        unjudged=unjudged,
-        coverage=data.notes + unjudged_notes,
-        curves=_curves(tried, means, tried[best]),
-    )
+    return report
 
 
-def _tops(data: Labelled, table: Table, decay: Decay, k: int) -> Steps[list[list[str]]]:
-    tops = []
-    for rows in table.contenders:
-        tops.append((yield from data.top(rows, decay, k)))
-    return tops
-
-
-def _curves(tried: Sequence[Decay], means: Sequence[float], best: Decay) -> list[Curve]:
-    plain: dict[str, Curve] = {}
-    family = Curve(", ".join([best.name, *str(best).split(", ")[2:]]), best, [])
-    scale = best.own[0].name if best.own else ""
-    for decay, mean in zip(tried, means, strict=False):
-        if decay.scale is None:
-            continue
-        if complexity(decay) == 1:
-            curve = plain.setdefault(decay.name, Curve(decay.name, decay, []))
-            curve.points.append((decay.scale, mean))
-        elif decay.name == best.name and vars(decay) | {scale: best.scale} == vars(best):
-            family.points.append((decay.scale, mean))
-    curves = [*sorted(plain.values(), key=lambda curve: curve.label), family]
-    return [curve._replace(points=sorted(curve.points)) for curve in curves if curve.points]
+def _check(results: Results, policy: Policy, by: str | None) -> None:
+    results.require_fields(policy)
+    if by:
+        require_field(results, by)
+    if policy.decay.undated == "error":  # pruning could drop the row at fault
+        for query in results.queries:
+            results.rank(query, policy)
