@@ -67,10 +67,10 @@ def run() -> Iterator[Row]:
             bare, *full = milliseconds(size, partial(items, points, "payload.iso"), *whole)
             for name, ours in zip(QUERIES, full, strict=True):
                 what = f"{size:,} objects, a full policy, a query with {name}"
-                target, met = (
+                wording, met = (
                     ("at most 3×", ours <= 3 * bare) if size == 100 else ("reported", None)
                 )
                 beside = f"a bare decay: {bare:.3g} ms"
                 yield Row(
-                    what, f"{ours:.3g} ms", beside, f"{ours / bare:.2f}× the time", target, met
+                    what, f"{ours:.3g} ms", beside, f"{ours / bare:.2f}× the time", wording, met
                 )

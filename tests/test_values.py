@@ -194,6 +194,11 @@ def test_a_field_that_no_hit_has_gets_a_notice(option):
     )
 
 
+def test_a_field_that_is_there_but_empty_gets_none():
+    hits = [{"score": 1, "meta": {"age": 1, "superseded_by": None}}]
+    assert rerank(hits, Policy(MONTH, outdated="superseded_by"), age="meta.age").notices == []
+
+
 def test_a_rule_that_matches_no_row_lists_the_values_found():
     hits = [{"score": 1, "age": n, "type": kind} for n, kind in enumerate(["FAQs", "news"])]
     by_option = rerank(hits, NoDecay(), age="age", evergreen="type=faq")

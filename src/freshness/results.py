@@ -200,4 +200,4 @@ class Results:
                 raise FreshnessError(missing_field(name, self.fields).rstrip("."), option)
 
     def _has(self, name: str) -> bool:
-        return find_column(name, self.fields) is not None
+        return name in self.fields or find_column(name, self.fields) is not None

@@ -1,5 +1,6 @@
 """`freshness rerank`."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -46,6 +47,9 @@ def command(top: int | None, one_per_document: bool, format: str, **options: Any
     FILE is a table (CSV, TSV, xlsx, Markdown, psql) or a search response (JSON, JSON Lines, or
     what Python prints). Give - for standard input.
     """
+    # Nothing here makes cycles, and looking through millions of cells for some takes a second.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     setting = setting_from(options)
     reading = read_input(options)
     results = reading.results

@@ -33,7 +33,7 @@ def _column_of_alike(items: Sequence[Any], path: str) -> list[Any]:
     """The fast path: one C loop a level, for items shaped like the first. Otherwise it raises."""
     values: Any = items
     for key in path.split("."):
-        kind = type(values[0])
+        kind: Any = type(values[0])
         if kind is dict:
             values = list(map(dict.get, values, repeat(key)))
         else:
@@ -102,6 +102,12 @@ class ItemFields(Mapping[str, Sequence[Any]]):
             raise KeyError(name)
         return cells  # type: ignore[no-any-return]
 
+    def __contains__(self, name: object) -> bool:
+        """True also of a field that is there, but holds None in every item."""
+        if self.get(str(name)) is not None:
+            return True
+        return not {name, f"{self._home}.{name}"}.isdisjoint(self)
+
     def __iter__(self) -> Iterator[str]:
         """The paths of the first few items."""
         return iter({path: None for item in self._items[:20] for path in _paths(item, 3)})
@@ -112,7 +118,7 @@ class ItemFields(Mapping[str, Sequence[Any]]):
 
 def _may_have(items: Sequence[Any], key: str) -> bool:
     """Rules out an attribute without asking each object, which costs pydantic a microsecond."""
-    kind = type(items[0])
+    kind: Any = type(items[0])
     names = _attributes(kind)
     return names is None or key in names or key.startswith("_") or type(items[-1]) is not kind
 
@@ -139,10 +145,7 @@ def _paths(value: Any, depth: int) -> Iterator[str]:
         children = {name: child for name, child in named.items() if not name.startswith("__")}
     for name, child in children.items():
         inner = list(_paths(child, depth - 1)) if depth > 1 else []
-        if inner:
-            yield from (f"{name}.{path}" for path in inner)
-        elif child is not None or depth == 3:
-            yield str(name)
+        yield from [f"{name}.{path}" for path in inner] or [str(name)]
 
 
 def find_field(wanted: str, names: Collection[str]) -> str:
@@ -155,7 +158,8 @@ def find_field(wanted: str, names: Collection[str]) -> str:
 
 def find_column(wanted: str, fields: Fields) -> Sequence[Any] | None:
     if isinstance(fields, ItemFields):  # which cannot list its names quickly
-        return fields.get(wanted)
+        cells: Sequence[Any] | None = fields.get(wanted)
+        return cells
     return fields.get(find_field(wanted, fields))
 
 
