@@ -144,6 +144,8 @@ def test_ties_go_to_score_then_factor_then_input_order():
     assert list(ranked([("new", 0.25, 0), ("old", 0.5, 30)], Exponential(30))) == ["old", "new"]
     assert list(ranked([("old", 0, 9), ("new", 0, 1)], Exponential(30))) == ["new", "old"]
     assert list(ranked([("a", 0.5, 90), ("b", 0.5, 60)], Linear(30))) == ["a", "b"]
+    rows = [("a", 0.5, 2), ("b", 0.5, 1), ("c", 0, None), ("d", 0, None)]
+    assert list(ranked(rows, Exponential(1e18))) == ["a", "b", "c", "d"]  # both factors are 1
     assert list(ranked([("a", 0.4, 60), ("b", 0.5, 90)], Linear(30))) == ["b", "a"]
 
 

@@ -71,7 +71,7 @@ class Decay:
 
     def log_curve(self, ages: Numbers) -> list[float]:
         """Its base-2 logarithm. A model whose curve can underflow works this out directly."""
-        return [_log(value) for value in self.curve(ages)]
+        return [math.log2(value) if value > 0 else -math.inf for value in self.curve(ages)]
 
     @property
     def undated_age(self) -> float:
@@ -293,7 +293,3 @@ GENTLE = Power(cost=0.02)  # where to start when nothing is known about the sear
 def _rounding(decay: Linear | Step) -> float:
     """How far taking off the grace period can move an age that is exactly at the cutoff."""
     return 4 * math.ulp(decay.grace + decay.cutoff) if decay.grace else 0.0
-
-
-def _log(value: float) -> float:
-    return math.log2(value) if value > 0 else -math.inf

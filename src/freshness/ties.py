@@ -3,10 +3,11 @@
 import math
 import sys
 from collections.abc import Callable, Sequence
-from itertools import compress, count
+from functools import cache
+from itertools import compress
 from operator import eq, or_
 
-from freshness.values.fields import take
+from freshness.values.fields import picker
 
 TINY = sys.float_info.min  # below this a float has lost precision to underflow
 
@@ -22,10 +23,15 @@ def best_first(
     """
     rows = range(len(adjusted))
     lowest = min(adjusted) if adjusted else TINY
-    keys = adjusted if lowest >= TINY else _with_logarithms(scores, adjusted, log_factors())
+    keys = adjusted
+    if lowest < TINY:
+        log_factors = cache(log_factors)  # ties may need them again
+        keys = _with_logarithms(scores, adjusted, log_factors())
     order = sorted(rows, key=keys.__getitem__, reverse=True)
-    if len(set(keys)) < len(order):
-        _settle_ties(order, keys, scores, factors, log_factors)
+    ranked = picker(order)(keys)
+    same_as_next = list(map(eq, ranked, ranked[1:]))
+    if any(same_as_next):
+        _settle_ties(order, same_as_next, [factors, scores, keys], log_factors)
     if lowest < 0:  # these were sorted among the logarithms, and belong after them
         order.sort(key=[value < 0 for value in adjusted].__getitem__)
     return order
@@ -42,20 +48,24 @@ def _with_logarithms(scores: Numbers, adjusted: Numbers, logs: Numbers) -> list[
 
 def _settle_ties(
     order: list[int],
-    keys: Numbers,
-    scores: Numbers,
-    factors: Numbers,
+    same_as_next: list[bool],
+    criteria: list[Numbers],
     log_factors: Callable[[], Numbers],
 ) -> None:
-    """Sort again just those places in `order` that tie with a neighbour."""
-    ranked = take(keys, order)
-    same_as_next = list(map(eq, ranked, ranked[1:]))
-    places = list(compress(count(), map(or_, [False, *same_as_next], [*same_as_next, False])))
-    tied = list(take(order, places))
-    criteria = [factors, scores, keys]
-    if min(take(factors, tied)) < TINY:
-        criteria.insert(0, log_factors())
-    for column in criteria:  # stable sorts, the weakest criterion first
+    """Sort again just those places in `order` that tie with a neighbour.
+
+    `criteria` are the factors, the scores and the keys: the weakest first, for stable sorts.
+    """
+    in_a_tie = map(or_, [False, *same_as_next], [*same_as_next, False])
+    places = list(compress(range(len(order)), in_a_tie))
+    tied = list(picker(places)(order))
+    factors, *stronger = criteria
+    if min(picker(tied)(factors)) < TINY:
+        logs = log_factors()
+        tied.sort(key=lambda row: factors[row] if factors[row] >= TINY else logs[row], reverse=True)
+    else:
+        tied.sort(key=factors.__getitem__, reverse=True)
+    for column in stronger:
         tied.sort(key=column.__getitem__, reverse=True)
     for place, row in zip(places, tied, strict=True):
         order[place] = row
