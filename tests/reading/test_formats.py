@@ -74,6 +74,17 @@ def test_labelled_lines_with_queries_and_text_that_runs_on():
     assert (found.queries, found.ages) == ({"price": range(2), "plans": range(2, 3)}, [3] * 3)
 
 
+def test_labelled_lines_never_give_a_hit_anothers_fields():
+    first, second = "Score: 0.9\nAge: 3\n\n", "Title: B\nScore: 0.8\nAge: 4\n\n"
+    found = results(f"Engine: mine\n\n{first}{second}{second}")
+    assert (found.titles, found.ages) == (["", "B", "B"], [3, 4, 4])
+    assert "second Score" in str(refusal(f"{second}{second}{first}"))
+
+
+def test_a_terminals_colours_are_no_part_of_a_print():
+    assert results("\x1b[1m[{\x1b[32m'score'\x1b[0m: 0.5, 'age': 3}]\x1b[0m").scores == [0.5]
+
+
 def test_a_stated_format_bypasses_detection():
     text = 'Wert,Alter,Text\n0.5,3,"[{""a"": 1}]"'
     named = {"score_field": "Wert", "age_field": "Alter"}

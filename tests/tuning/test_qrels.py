@@ -17,6 +17,7 @@ GRADES = {"q1": {"a": 2, "b": -1}, "q2": {"a": 0}}
         "Grade,Query,Doc ID,Query ID,Remarks\n2E+00,cost,a,q1,good\n-1,cost,b,q1,\n0,why,a,q2,1\n",
         "query,doc_id,score,relevance\nq1,a,7,2\nq1,b,6,-1\nq2,a,9,0\n",
         "id,query_id,doc_id,released,label\n1,q1,a,2019,2\n2,q1,b,2020,-1\n3,q2,a,2019,0\n",
+        "query,doc,grade\nq1,a,2\nq1,b,-1\nq2,a,0\nTotal,,1\n",
         "sep=,\nq1,a,2\nq1,b,-1\nq2,a,0\n",
         "```text\nq1 0 a 2\nq1 0 b -1\nq2 0 a 0\n```\n",
         "Relevance judgments for 2026\n\nq1 0 a 2\nq1 0 b -1\nq2 0 a 0\nSource: our logs\n",

@@ -4,9 +4,11 @@ import re
 from typing import Any
 
 from freshness.values import date_forms
+from freshness.values.blanks import FALSE_WORDS, TRUE_WORDS
 from freshness.values.durations import UNIT_BY_NAME
 from freshness.values.numbers import split_number
 
+_YES_OR_NO = frozenset(FALSE_WORDS + TRUE_WORDS)
 _NUMBER = re.compile(date_forms.NUMBER)
 _MONTH = re.compile(date_forms.MONTH_NAME)
 _ZONE = re.compile(date_forms.ZONE_NOISE)
@@ -26,6 +28,10 @@ def is_number(cell: Any) -> bool:
     """Whether a cell is a number, a percentage or a length of time."""
     parts = split_number(cell)
     return parts is not None and parts[1].removesuffix(" ago") in ("", "%", "m", *UNIT_BY_NAME)
+
+
+def is_yes_or_no(cell: Any) -> bool:
+    return str(cell).lower() in _YES_OR_NO
 
 
 def looks_like_date(cell: Any, in_date_field: bool = False) -> bool:

@@ -132,6 +132,8 @@ def _is_prose(fields: list[str], width: int | None) -> bool:
     """Whether a line reads as a title or a note, and not as a judgment that has gone wrong."""
     if len(fields) == 1:
         return not re.search(r"[\s,;|]-?\d$", fields[0])  # a judgment with other separators
+    if fields[0].lower() == "total" and "" in fields:
+        return True
     has_ids = any(character.isdigit() for character in fields[0]) or fields[1] in ("0", "Q0")
     grade = _grade(fields[-1])
     is_graded = grade is not None and abs(grade) < 1000  # a title may end in a year

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from freshness.errors import FreshnessError, quoted
 from freshness.reading.formats import delimited, labelled, responses, ruled, typed
-from freshness.reading.formats.detection import detect, is_workbook, unfenced
+from freshness.reading.formats.detection import detect, is_workbook, undecorated
 from freshness.reading.formats.text import decode_named
 from freshness.reading.formats.workbook import read_workbook
 from freshness.reading.limits import Limits
@@ -35,7 +35,7 @@ def to_table(data: bytes | str, options: ReadOptions, limits: Limits) -> Steps[R
         return (yield from read_workbook(data, options, limits))
 
     text, encoding = (data, "") if isinstance(data, str) else decode_named(data, options.encoding)
-    text = unfenced(text.removeprefix("\ufeff"))
+    text = undecorated(text.removeprefix("\ufeff"))
     if not text or text.isspace():
         raise FreshnessError("The input is empty")
     yield 0.0

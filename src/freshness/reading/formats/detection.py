@@ -10,6 +10,7 @@ from freshness.reading.formats.responses import OPENER
 from freshness.reading.formats.text import HEAD_SIZE, head_lines
 
 _FENCE = re.compile(r"^ {0,3}(?:```+|~~~+)[\w-]*+[ \t]*+(?=\r?$)", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _INDEXED = re.compile(r"\d+  ")
 
 
@@ -17,11 +18,13 @@ def is_workbook(data: bytes | str) -> bool:
     return isinstance(data, bytes) and data.startswith(b"PK\x03\x04")
 
 
-def unfenced(text: str) -> str:
-    """The text with the lines of a code fence blanked, so that row numbers stay as they were."""
-    fence = _FENCE.search(text, 0, HEAD_SIZE)
-    # Below a table's header, a fence is part of some cell.
-    return _FENCE.sub("", text) if fence and not has_header(text[: fence.start()]) else text
+def undecorated(text: str) -> str:
+    """The text without a code fence or a terminal's colours. Row numbers stay as they were."""
+    for decoration in (_COLOUR, _FENCE):
+        found = decoration.search(text, 0, HEAD_SIZE)
+        if found and not has_header(text[: found.start()]):  # below one, it is part of some cell
+            text = decoration.sub("", text)
+    return text
 
 
 def detect(text: str) -> str:

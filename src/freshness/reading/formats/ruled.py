@@ -7,7 +7,7 @@ from freshness.errors import FreshnessError
 from freshness.reading import engines
 from freshness.reading.formats.header import Row, is_value
 from freshness.reading.formats.rows import Rows, from_rows
-from freshness.reading.formats.text import count_lines, lines
+from freshness.reading.formats.text import count_lines, head_lines, lines
 from freshness.reading.limits import Limits
 from freshness.reading.raw_table import RawTable
 from freshness.reading.read_options import ReadOptions
@@ -27,7 +27,9 @@ def is_rule(line: str) -> bool:
 
 
 def read_markdown(text: str, options: ReadOptions, limits: Limits) -> Steps[RawTable]:
-    return from_rows("markdown", map(_markdown, lines(text)), count_lines(text), options, limits)
+    header = next((line for line in head_lines(text) if "|" in line and not is_rule(line)), "")
+    rows = (_markdown(line, has_edges=header.lstrip().startswith("|")) for line in lines(text))
+    return from_rows("markdown", rows, count_lines(text), options, limits)
 
 
 def read_psql(text: str, options: ReadOptions, limits: Limits) -> Steps[RawTable]:
@@ -42,10 +44,11 @@ def _between_edges(cells: Row) -> Row:
     return cells[1:-1] if len(cells) > 2 and not cells[0] and not cells[-1] else cells
 
 
-def _markdown(line: str) -> Row | None:
+def _markdown(line: str, has_edges: bool) -> Row | None:
     if is_rule(line):
         return None
-    return list(map(_unmarked, _between_edges(_BAR.split(line.strip()))))
+    cells = list(map(_unmarked, _BAR.split(line.strip())))
+    return cells[1:] if has_edges and not cells[0] and cells[-1] else _between_edges(cells)
 
 
 def _unmarked(cell: str) -> str:

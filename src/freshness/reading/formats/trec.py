@@ -1,17 +1,16 @@
 """The two files of TREC, which need no header: runs hold results, and qrels hold grades."""
 
-import re
 from collections.abc import Sequence
 
 from freshness.errors import FreshnessError
 from freshness.reading import vocabulary
 from freshness.reading.cell_shapes import is_number, looks_like_date
 from freshness.reading.formats.text import decode, head_lines
+from freshness.values.numbers import to_number
 
 QRELS_ADVICE = "It looks like a file of grades (qrels), which goes beside a file of results."
 
 _RUN = ["query_id", "iteration", "doc_id", "rank", "score", "run"]
-_GRADE = re.compile(r"[-−]?\d(?:[.,]0+)?")
 
 
 def is_run(row: Sequence[str]) -> bool:
@@ -28,7 +27,7 @@ def run_headings(row: Sequence[str]) -> list[str]:
 
 def refuse_qrels(rows: Sequence[list[str]]) -> None:
     """Without this, the 0 of `query 0 document grade` would pass for an age."""
-    if all(len(row) == 4 and _is_judgment(row) and row[1] != "1" for row in rows):
+    if all(len(row) == 4 and row[1] in ("0", "Q0") and _is_grade(row[3]) for row in rows):
         raise FreshnessError(f"These are not results. {QRELS_ADVICE}")
 
 
@@ -65,7 +64,7 @@ def _cells(line: str) -> list[str]:
 def _heads_qrels(row: list[str], below: list[list[str]]) -> bool:
     keys = set(map(vocabulary.key, row))
     has_query = not keys.isdisjoint([*vocabulary.QUERY_ID, *vocabulary.QUERY, "topic"])
-    score_is_grade = "score" in keys and all(_GRADE.fullmatch(cells[-1]) for cells in below[:5])
+    score_is_grade = "score" in keys and all(_is_grade(cells[-1]) for cells in below[:5])
     has_grade = score_is_grade or not keys.isdisjoint([*vocabulary.GRADE, "rating"])
     has_time = any(vocabulary.is_age(cell) or vocabulary.is_timely(cell) for cell in row)
     return has_query and has_grade and not has_time and keys.isdisjoint(vocabulary.RANK)
@@ -73,5 +72,12 @@ def _heads_qrels(row: list[str], below: list[list[str]]) -> bool:
 
 def _is_judgment(row: list[str]) -> bool:
     """`query 0 document grade`, with or without the 0."""
-    shaped = len(row) == 3 or (len(row) == 4 and row[1] in ("0", "Q0", "1"))
-    return shaped and bool(_GRADE.fullmatch(row[-1]))
+    shaped = len(row) == 3 or (len(row) == 4 and (row[1] == "Q0" or _is_grade(row[1])))
+    return shaped and _is_grade(row[-1])
+
+
+def _is_grade(cell: str) -> bool:
+    try:
+        return to_number(cell) in range(-9, 10)
+    except ValueError:
+        return False

@@ -58,15 +58,15 @@ def assign_roles(table: RawTable, options: ReadOptions) -> Roles:
     grade = next((n for n in fields.named(vocabulary.GRADE, stored=False) if n != score), "")
     expected = fields.best_named(vocabulary.EXPECTED, stored=False)
     evergreen = _evergreen(fields)
+    marks = evergreen.field if evergreen else ""
     document = find_document(fields)
 
     taken = {score, age, *dates, *date_kinds, query_time, query or "", wording, grade, expected}
     id = find_id(fields, taken)
     taken.add(id)
     if query is None:
-        others = {document, options.title_field or "", evergreen.field if evergreen else ""}
-        query = query_by_evidence(fields, score, id, taken | others)
-    title = find_title(fields, taken | {query})
+        query = query_by_evidence(fields, score, id, taken | {document, marks})
+    title = find_title(fields, taken | {query, marks})
     kind = find_score_kind(fields, score, find_rank(fields), lists_of_hits(fields, query))
     return Roles(
         score=score,

@@ -7,19 +7,16 @@ from typing import NamedTuple
 
 from freshness.errors import FreshnessError, quoted
 from freshness.reading import vocabulary
-from freshness.reading.cell_shapes import is_number, looks_like_date
+from freshness.reading.cell_shapes import is_number, is_yes_or_no, looks_like_date
 from freshness.reading.raw_table import SparseColumn
 from freshness.reading.roles.candidates import Candidates
 from freshness.reading.vocabulary import DateKind
-from freshness.values.blanks import FALSE_WORDS, TRUE_WORDS
 from freshness.values.date_forms import SMALLEST_EPOCH, date_in_path
 from freshness.values.dates import Notation, read_dates
 from freshness.values.durations import DAY
 from freshness.values.fields import Column
 
 Kinds = Mapping[str, DateKind]
-
-_YES_OR_NO = frozenset(FALSE_WORDS + TRUE_WORDS)
 
 
 class Timing(NamedTuple):
@@ -82,7 +79,7 @@ def _must_be_dates(fields: Candidates, name: str, kind: DateKind) -> bool:
     """So plain a name is believed even if no cell looks like a date: those are then bad cells."""
     if kind > DateKind.PLAIN or not vocabulary.is_timely(name):
         return False
-    if all(str(cell).lower() in _YES_OR_NO for cell in fields.samples[name]):
+    if all(map(is_yes_or_no, fields.samples[name])):
         return False  # as in `published: true`
     if vocabulary.words(name)[-1] in ("at", "date"):
         return True

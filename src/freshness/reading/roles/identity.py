@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from freshness.reading import engines, vocabulary
-from freshness.reading.cell_shapes import is_number
+from freshness.reading.cell_shapes import is_number, is_yes_or_no
 from freshness.reading.raw_table import INDEX
 from freshness.reading.roles.candidates import Candidates
 
@@ -47,7 +47,7 @@ def find_title(fields: Candidates, taken: Collection[str]) -> str:
 
     def length(name: str) -> int:
         texts = (cell for cell in fields.samples[name] if isinstance(cell, str))
-        return sum(len(text) for text in texts if not is_number(text))
+        return sum(len(text) for text in texts if not is_number(text) and not is_yes_or_no(text))
 
     pool = fields.unnamed if fields.table.is_response else fields.names
     return max((n for n in pool if n not in taken and length(n)), key=length, default="")
