@@ -13,7 +13,7 @@ import pytest
 from freshness import Exponential, writing
 from freshness.errors import FreshnessError
 from freshness.reading import ReadOptions, read
-from tests.reading.support import NOW, RESPONSES, reading, results
+from tests.reading.support import NOW, RESPONSES, reading, refusal, results
 from tests.reading.test_tables import CELLS, TABLES, workbook
 
 PIECES = [*"=+-@'\",;|\\*`#<>[]{}()", "plan", "Größe", "价格", "12", "None", " a ", "score", "_"]
@@ -208,3 +208,23 @@ def test_mangled_input_gives_results_or_our_own_error(seed):
 def test_database_rows_with_many_unnamed_columns_read_back():
     first = results("[(1, 'Pricing', '2025-12-02', 'a', 'b', 'c', 'd', 'e', 0.8)]")
     assert written(results(written(first))) == written(first)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_long_table_reads_the_same_with_and_without_quotes(seed):
+    """Lines without quotes take a faster path, which a quote in the header switches off."""
+    rng = random.Random(seed)
+    lines = [f"{n}, T {n},{rng.random()},{n % 90}" for n in range(3000)]
+    oddities = ["", ",,,", "# note", "id,title,score,age", '7,"a,\nb",.5,1', "8,'=x,.5,1,", "9,,.5"]
+    for odd in rng.sample(oddities, 3):
+        lines.insert(rng.randrange(len(lines)), odd)
+    end = rng.choice(["\n", "\r\n", "\r"])
+    text = end.join(["id,title,score,age", *lines]) + rng.choice(["", end])
+    fast, slow = reading(text), reading(text.replace("id", '"id"', 1))
+    assert (fast.results, fast.skipped) == (slow.results, slow.skipped)
+    assert len(fast.results.ids) >= 3000
+
+
+def test_a_short_row_and_a_long_one_do_not_make_up_for_each_other():
+    rows = "A,0.5,1\n" * 100
+    assert "Row 103 has 4 cells" in str(refusal(f"id,score,age\n{rows}B,0.5\nC,0.5,1,2\n{rows}"))

@@ -2,12 +2,13 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from freshness.reading.cell_shapes import is_number
 from freshness.reading.formats.header import Row, count_headings, names_a_score
-from freshness.reading.formats.rows import from_rows
-from freshness.reading.formats.text import count_lines, head_lines, lines
+from freshness.reading.formats.rows import Rows, TableBuilder, from_rows
+from freshness.reading.formats.text import HEAD_ROWS, count_lines, head_lines, lines, pieces
 from freshness.reading.limits import Limits
 from freshness.reading.raw_table import RawTable
 from freshness.reading.read_options import ReadOptions
@@ -50,13 +51,54 @@ def _read(
     format: str, separator: str, text: str, options: ReadOptions, limits: Limits
 ) -> Steps[RawTable]:
     csv.field_size_limit(2**31 - 1)
-    expected = count_lines(text)
     try:
-        rows = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
-        return (yield from from_rows(format, rows, expected, options, limits))
+        return (yield from _read_strictly(format, separator, text, options, limits))
     except csv.Error:  # a stray quote, which must not swallow the rows after it
-        loose = _line_by_line(lines(text), separator)
-        return (yield from from_rows(format, loose, expected, options, limits))
+        rows = _line_by_line(lines(text), separator)
+        return (yield from from_rows(format, rows, count_lines(text), options, limits))
+
+
+def _read_strictly(
+    format: str, separator: str, text: str, options: ReadOptions, limits: Limits
+) -> Steps[RawTable]:
+    def rows_of(text_lines: Iterable[str]) -> Rows:
+        return csv.reader(text_lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+    # Up to the first quote, every line is a row, so the text can be cut at any line's end.
+    quote = text.find('"')
+    unquoted = len(text) if quote < 0 else text.rfind("\n", 0, quote) + 1
+    head = list(islice(lines(text), HEAD_ROWS))
+    start = sum(map(len, head))
+    if start >= unquoted:
+        rows = rows_of(lines(text))
+        return (yield from from_rows(format, rows, count_lines(text), options, limits))
+
+    builder = TableBuilder(list(rows_of(head)), options, limits)
+    for piece in pieces(text, start, unquoted):
+        columns = _split(piece, separator, len(builder.names))
+        if not (columns and builder.add_columns(columns)):
+            builder.add_rows(list(rows_of(lines(piece))))
+        start += len(piece)
+        yield start / len(text)
+    if start < len(text):
+        yield from builder.add_all(rows_of(lines(text, start)), count_lines(text))
+    return (yield from builder.table(format))
+
+
+def _split(piece: str, separator: str, width: int) -> list[list[str]] | None:
+    """The fast path: the columns of whole lines without quotes, if each has `width` cells.
+
+    One split of the whole piece takes half the time of `csv.reader`, which builds a list a row.
+    Each line's end becomes a cell of its own, which shows whether the lines kept step.
+    """
+    if "\r" in piece:
+        piece = piece.replace("\r\n", "\n")
+    rows = piece.count("\n")
+    cells = piece.replace("\n", f"{separator}\n{separator}").split(separator)
+    in_step = len(cells) == rows * (width + 1) + 1 and cells[width :: width + 1].count("\n") == rows
+    if not in_step or cells.pop() or "\r" in piece:
+        return None
+    return [cells[place :: width + 1] for place in range(width)]
 
 
 def _line_by_line(text_lines: Iterable[str], separator: str) -> Iterator[Row]:

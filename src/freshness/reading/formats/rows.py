@@ -30,9 +30,7 @@ def from_rows(
 ) -> Steps[RawTable]:
     """The table in some rows. Progress is counted against the number of rows `expected`."""
     builder = TableBuilder(list(islice(rows, HEAD_ROWS)), options, limits)
-    while block := list(islice(rows, _BLOCK)):
-        builder.add_rows(block)
-        yield builder.rows_seen / expected
+    yield from builder.add_all(rows, expected)
     return (yield from builder.table(format))
 
 
@@ -62,6 +60,11 @@ class TableBuilder:
                 self._skip(number, "above the table" if "".join(row).strip() else "empty")
         self.rows_seen = header.first_row
         self.add_rows(head[header.first_row :])
+
+    def add_all(self, rows: Rows, expected: int) -> Steps[None]:
+        while block := list(islice(rows, _BLOCK)):
+            self.add_rows(block)
+            yield self.rows_seen / expected
 
     def add_rows(self, block: Sequence[Row | None]) -> None:
         regular = None not in block and set(map(len, block)) == {len(self.names)}  # type: ignore[arg-type]

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from freshness.errors import FreshnessError, quoted
 from freshness.reading import engines
@@ -10,6 +10,7 @@ from freshness.reading import engines
 # Formats and headers are told from the head of the input alone.
 HEAD_SIZE = 2**16
 HEAD_ROWS = 50
+_PIECE = 2**15
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -34,13 +35,17 @@ def decode_named(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise FreshnessError(problem, "encoding") from None
 
 
-def lines(text: str) -> Iterator[str]:
+def pieces(text: str, start: int, stop: int) -> Iterator[str]:
+    """A stretch of text in pieces of whole lines, small enough to stay in the processor's cache."""
+    while start < stop:
+        end = text.find("\n", start + _PIECE, stop) + 1 or stop
+        yield text[start:end]
+        start = end
+
+
+def lines(text: str, start: int = 0) -> Iterator[str]:
     """Lines with their endings. In pieces, because StringIO takes four bytes a character."""
-    start = 0
-    while start < len(text):
-        stop = text.find("\n", start + HEAD_SIZE) + 1 or len(text)
-        yield from io.StringIO(text[start:stop], newline="")
-        start = stop
+    return chain.from_iterable(io.StringIO(p, newline="") for p in pieces(text, start, len(text)))
 
 
 def head_lines(text: str) -> list[str]:
