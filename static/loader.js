@@ -60,8 +60,8 @@ async function start() {
       }
       return running;
     });
-  const morph = patcher(runtime.morphdom);
-  Object.assign(freshness, { morph, version: runtime.version, loadPyodide: () => python });
+  Object.assign(freshness, patcher(runtime.morphdom));
+  Object.assign(freshness, { version: runtime.version, loadPyodide: () => python });
   const { hooks } = await import(await pyscript);
   hooks.main.onReady.add(({ io }) => {
     io.stderr = (error) => {

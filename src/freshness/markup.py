@@ -22,7 +22,7 @@ def html(template: LiteralString, **values: object) -> Markup:
 
 def join(parts: Iterable[object], between: str = "") -> Markup:
     """Text among the parts is escaped."""
-    return Markup(escape(between).join(parts))
+    return Markup(str(escape(between)).join([p if type(p) is Markup else escape(p) for p in parts]))
 
 
 def attributes(**values: object) -> Markup:

@@ -81,19 +81,22 @@ def page(booted):
     page, faults = booted
     page.set_viewport_size({"width": 1280, "height": 900})
     page.emulate_media(color_scheme="light")
-    page.evaluate("""async () => {
+    page.evaluate("""() => {
         const click = (selector) => document.querySelector(selector)?.click();
-        history.replaceState(null, "", "#v=1");
+        document.activeElement.blur();
+        history.replaceState(null, "", "#v=1&model=exponential");
         dispatchEvent(new Event("hashchange"));
-        if (document.querySelector("#results .error")) click("#undo");
         click("[data-action=clear]");
-        click("[data-action=grade_rows][aria-pressed=true]");
+        click("[data-action=show_grades][aria-pressed=true]");
         click("[name='share.documents']:checked");
         click("[aria-expanded=true][data-action=share]");
         click("[aria-expanded=true][data-action=explain]");
         document.querySelectorAll("details").forEach((one) => (one.open = false));
         document.activeElement.blur();
+        document.getElementById("toast").textContent = "";
+        scrollTo(0, 0);
     }""")
+    page.mouse.move(0, 0)
     faults.clear()
     yield page
     assert faults == []

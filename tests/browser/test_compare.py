@@ -117,7 +117,7 @@ def test_a_row_explains_itself_and_how_to_come_first(page):
     inspector = page.locator("#inspector")
     expect(inspector).to_contain_text("0.5 ^ (170 / 60) = 0.1403")
     expect(inspector).to_contain_text("0.87 × 0.1403 = 0.1221")
-    expect(inspector).to_contain_text("from 2,297 days to 5,705 days")
+    expect(inspector).to_contain_text("from 6.29 years to 15.6 years")
     inspector.get_by_role("button", name="Use").click()
     assert next(iter(shown(page))) == "2"
     enter(row(page, 2).get_by_label("Similarity of"), "0.5")
@@ -141,7 +141,7 @@ def test_points_and_rows_light_each_other(page):
 
 
 def test_clicking_the_strip_sets_the_half_life(page):
-    expect(page.locator("#winners")).to_contain_text("Current pricing page wins below 2,297 days")
+    expect(page.locator("#winners")).to_contain_text("Current pricing page wins below 6.29 years")
     page.locator("#strip button").last.click()
     assert next(iter(shown(page))) == "1"
     page.locator("#strip button").nth(1).press("Enter")

@@ -96,8 +96,8 @@ def test_an_answer_does_not_carry_over_to_the_next_paste(page):
 def test_bad_cells_are_all_named_and_the_paste_stays(page):
     text = "id,score,age\nA,high,3\nB,0.5,soon\nC,0.4,1\nD,0.3,2"
     page.fill("#paste", text)
-    expect(page.locator("#sources")).to_contain_text("'high'")
-    expect(page.locator("#sources")).to_contain_text("'soon'")
+    expect(page.locator("#reading")).to_contain_text("'high'")
+    expect(page.locator("#reading")).to_contain_text("'soon'")
     expect(page.locator("#paste")).to_have_value(text)
     assert_shows(page, EXAMPLE)
 
@@ -117,9 +117,9 @@ def test_limits(page, tmp_path):
     with big.open("wb") as file:
         file.truncate(50_000_001)
     page.set_input_files("#file", big)
-    expect(page.locator("#sources")).to_contain_text("over the limit of 50 MB")
+    expect(page.locator("#warnings")).to_contain_text("over the limit of 50 MB")
     choose_file(page, "long.csv", "score,age\n" + "0.5,1\n" * 250_001)
-    expect(page.locator("#sources")).to_contain_text("over the limit of 250,000 rows")
+    expect(page.locator("#reading")).to_contain_text("over the limit of 250,000 rows")
     assert_shows(page, EXAMPLE)
 
 

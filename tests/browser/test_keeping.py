@@ -13,7 +13,7 @@ def test_a_link_holds_documents_only_when_asked(page, tab):
     page.fill("#paste", PASTE)
     page.fill("#half-life", "30d")
     press(page, "Share")
-    expect(page).to_have_url(re.compile(r"#v=1&model=exponential&half_life=30d$"))
+    expect(page).to_have_url(re.compile(r"#v=2&model=exponential&half_life=30d&end=1$"))
     assert page.text_content("#link") == page.url
     page.get_by_label("Include my documents").check()
     expect(page.locator("#link")).to_contain_text("Secret")

@@ -35,7 +35,7 @@ def test_a_search_shows_progress_and_can_be_cancelled(page):
     qrels = "".join(f"{hit['query_id']} 0 {hit['doc_id']} 1\n" for hit in hits[::10])
     choose_file(page, "labels.txt", qrels, "#qrels")
     enter(page.locator("#tune-metric"), "AP")  # which reads every rank, and so takes a while
-    expect(page.locator("#progress")).not_to_have_js_property("value", 0)
+    expect(page.locator("#progress-search")).not_to_have_js_property("value", 0)
     press(page, "Cancel")
     expect(page.locator("#tune")).to_contain_text("cancelled")
     enter(page.locator("#tune-metric"), "best")

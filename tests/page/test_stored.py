@@ -4,11 +4,10 @@ import random
 
 import pytest
 
-from freshness import Exponential, FreshnessError, Step
+from freshness import Exponential, FreshnessError, Policy, Step
 from freshness.page import session
-from freshness.page.labels import grades
 from freshness.page.links import open_fragment, to_fragment
-from tests.page.support import act, drawn, opened, ranked
+from tests.page.support import act, drawn, enter, grades, opened, ranked
 
 LINK_1 = (
     "v=1&model=step&cutoff=36h&penalty=0.5&grace=1d&floor=0.1&undated=fresh"
@@ -41,9 +40,15 @@ def test_a_version_1_link_opens_whole():
     open_fragment(state, LINK_1)
     assert ranked(state) == {"c#0": 0.7, "b#0": 0.6, "a#0": 0.4}
     assert state.decay == Step("36h", penalty=0.5, grace=1, floor=0.1, undated="fresh")
-    assert state.pinned == Exponential("2y", blend=0.2)
-    assert (state.view, state.target, state.export_options) == ("export", "qdrant", {"depth": "25"})
-    assert (state.tuner.metric, state.tuner.model) == ("RR", "linear")
+    assert state.entries.pinned == Policy(Exponential("2y", blend=0.2))
+    assert state.place.view == "export"
+    assert state.entries.options == {
+        "export.target": "qdrant",
+        "export.depth": "25",
+        "tune.metric": "RR",
+        "tune.model": "linear",
+    }
+    assert not state.warning
     assert state.results.titles[1] == "=Old"
     assert state.results.query_texts == {"q1": "First", "q2": "Second"}
     assert grades(state) == {"q2": {"a": -1, "c": 2, "z": 1}}
@@ -53,10 +58,9 @@ def test_a_version_1_session_opens_whole():
     state = opened()
     session.restore(state, VIEW_1, DATA_1, "")
     assert ranked(state) == {"B": 0.8, "C": 0.5, "4": 0.025}
-    assert (state.form["half_life"], state.form["cutoff"]) == ("30 days", "1y")
+    assert (state.entries.form["half_life"], state.entries.form["cutoff"]) == ("30 days", "1y")
     assert state.results.titles[4] == "Mine"
     assert grades(state) == {"b.csv": {"B": 2, "C": 1}}
-    assert session.dump_data(state.data) == DATA_1
 
 
 def test_a_new_link_wins_over_the_session_but_keeps_its_data():
@@ -77,17 +81,16 @@ def test_a_link_keeps_labels_for_documents_that_were_not_retrieved():
     state, other = opened(), opened()
     act(state, "files", files=[("my.qrels", "(unnamed) 0 3 1\n(unnamed) 0 missed 2")])
     open_fragment(other, to_fragment(state, documents=True))
-    other.refresh()
     assert grades(other) == {"": {"3": 1, "missed": 2}}
 
 
 def test_what_cannot_be_opened_says_so():
     state = opened()
-    open_fragment(state, "v=2&half_life=1d")
-    assert "newer" in drawn(state)["sources"]
+    open_fragment(state, "v=3&half_life=1d")
+    assert "newer" in drawn(state)["warnings"]
     state = opened()
     session.restore(state, "{", None, "half_life=1d")
-    assert "could not be read" in drawn(state)["sources"]
+    assert "could not be read" in drawn(state)["warnings"]
     assert state.decay == Exponential(1)
 
 
@@ -108,9 +111,9 @@ def test_documents_come_back_from_a_link_exactly(seed):
         "a\tb",
     ]
     for row in range(3):
-        act(state, "cell.title", rng.choice(titles), row)
-        act(state, "cell.score", repr(rng.uniform(-1, 1) * 10 ** -rng.randrange(12)), row)
-        act(state, "cell.age", rng.choice(["", "-2", "0", repr(rng.uniform(0, 900))]), row)
+        enter(state, "cell.title", rng.choice(titles), row)
+        enter(state, "cell.score", repr(rng.uniform(-1, 1) * 10 ** -rng.randrange(12)), row)
+        enter(state, "cell.age", rng.choice(["", "-2", "0", repr(rng.uniform(0, 900))]), row)
     act(state, "evergreen", row=rng.randrange(3))
     other = opened()
     open_fragment(other, to_fragment(state, documents=True))

@@ -1,5 +1,6 @@
 """Actions and views, under plain Python."""
 
+import json
 import random
 from html.parser import HTMLParser
 
@@ -7,12 +8,15 @@ import pytest
 
 from freshness import Decay
 from freshness.decay import MODELS
-from freshness.page import scales
+from freshness.markup import join
+from freshness.page import slider
+from freshness.page.cells import number
 from freshness.page.links import open_fragment
-from freshness.page.views.markup import number
-from tests.page.support import act, drawn, opened, ranked
+from tests.page.support import act, drawn, enter, opened, ranked
 
 MARKUP = "\"'><blink onclick=x>"
+FIELDS = ["half_life", "cutoff", "penalty", "cost", "onset"]
+FIELDS += ["versions", "outdated", "periods", "period_cost"]
 
 
 class Tags(HTMLParser):
@@ -34,9 +38,13 @@ def test_numbers(value, text):
     assert number(value) == text
 
 
-def test_every_stop_of_the_slider_is_a_value_of_its_own():
-    for stop in range(scales.STOPS + 1):
-        assert round(scales.position(scales.scale_at(stop / scales.STOPS)) * scales.STOPS) == stop
+@pytest.mark.parametrize("model", ["exponential", "power"])
+def test_every_stop_of_the_slider_is_a_value_of_its_own(model):
+    axis = MODELS[model].axis
+    for stop in range(slider.STOPS + 1):
+        assert (
+            round(axis.position(slider.value_at(axis, stop / slider.STOPS)) * slider.STOPS) == stop
+        )
 
 
 def test_an_underflowed_score_is_not_shown_as_zero():
@@ -48,11 +56,11 @@ def test_an_underflowed_score_is_not_shown_as_zero():
 
 def test_undated_as_an_error_is_reported_beside_its_field():
     state = opened()
-    act(state, "cell.age", "", 0)
+    enter(state, "cell.age", "", 0)
     act(state, "setting.undated", "error")
-    assert "Row 1 has no date" in drawn(state)["setting"]
+    assert "Row 1 has no date" in drawn(state)["decay"]
     act(state, "remove", row=0)
-    assert not state.stale
+    assert not state.obstacle
 
 
 def test_equal_ages_offer_the_other_date():
@@ -86,11 +94,11 @@ def test_a_new_model_needs_only_its_class(monkeypatch):
     act(state, "setting.model", "reciprocal")
     act(state, "explain", row=0)
     assert ranked(state)["1"] == pytest.approx(0.091)
-    assert "Has a long tail." in drawn(state)["setting"]
+    assert "Has a long tail." in drawn(state)["decay"]
 
 
 def random_action(rng, state):
-    row = rng.choice(state.ranking.hits) if state.ranking else None
+    row = state.ranking.hits[rng.choice(state.shown)] if state.ranking else None
     texts = ["", "0", "1", "0.5", "-2", "3h", "1e300", "1e-300", "error", "fresh", MARKUP]
     pastes = [
         "",
@@ -101,7 +109,10 @@ def random_action(rng, state):
     ]
     choices = [
         ("setting.model", rng.choice(list(MODELS))),
-        (f"setting.{rng.choice(['half_life', 'cutoff', 'penalty'])}", rng.choice(texts)),
+        (
+            f"setting.{rng.choice(FIELDS)}",
+            rng.choice(texts),
+        ),
         (f"setting.{rng.choice(['grace', 'floor', 'blend', 'undated'])}", rng.choice(texts)),
         (f"export.{rng.choice(['depth', 'date_field', 'evergreen'])}", rng.choice(texts)),
         (f"read.{rng.choice(['now', 'score_field', 'evergreen'])}", rng.choice(["", MARKUP])),
@@ -112,14 +123,31 @@ def random_action(rng, state):
         ("show", rng.choice(["compare", "compare", "tune", "export"])),
         ("query", str(rng.randrange(3))),
         ("share.documents", "yes"),
-        *((name, "") for name in ("undo", "pin", "share", "grade_rows", "add_query", "apply")),
+        ("period", rng.choice(["", "off", "May 2023", MARKUP])),
+        ("add_rule", json.dumps(["doc_type", rng.choice(["news", MARKUP])])),
+        ("select_input", str(rng.choice(state.entries.inputs).number)),
+        ("remove_input", str(rng.choice(state.entries.inputs).number)),
+        *(
+            (name, "")
+            for name in (
+                "undo",
+                "pin",
+                "share",
+                "show_grades",
+                "add_query",
+                "apply",
+                "redo",
+                "pin.back",
+                "rules_example",
+            )
+        ),
     ]
-    if not state.problem:
+    if state.editable:
         choices += [("add_row", "")]
         if row is not None:
             choices += [(name, "", row) for name in ("remove", "remove", "evergreen", "explain")]
             choices += [(f"cell.{n}", rng.choice(texts), row) for n in ("age", "score", "title")]
-            choices += [("cell.grade", rng.choice(["", "-1", "1"]), row)]
+            choices += [("grade", rng.choice(["", "-1", "1"]), row)]
     return rng.choice(choices)
 
 
@@ -127,8 +155,9 @@ def random_action(rng, state):
 def test_any_run_of_actions_draws_sound_markup(seed):
     rng, state = random.Random(seed), opened(embedded=seed % 5 == 0)
     for _ in range(60):
-        act(state, *random_action(rng, state))
-        tags = Tags("".join(drawn(state).values()))
+        name, *arguments = random_action(rng, state)
+        (enter if name.startswith(("cell.", "read.", "period")) else act)(state, name, *arguments)
+        tags = Tags(join(drawn(state).values()))
         assert tags.names.isdisjoint({"blink", "onclick"})
         assert len(set(tags.ids)) == len(tags.ids)
 
@@ -138,5 +167,5 @@ def test_a_link_full_of_nonsense_still_draws(view):
     state = opened()
     names = "model half_life metric tune.model target export.x pinned.self documents query"
     open_fragment(state, f"view={view}&" + "&".join(f"{name}={MARKUP}" for name in names.split()))
-    assert "unknown model" in drawn(state)["sources"]
+    assert "no model called" in drawn(state)["decay"]
     assert list(ranked(state)) == ["3", "2", "1"]

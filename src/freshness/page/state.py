@@ -1,69 +1,61 @@
 """Everything that the page knows: what the user entered, and what follows from it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from dataclasses import replace
+from typing import Any, TypeVar
 
-from freshness.decay import MODELS, Decay
+from freshness.decay import Decay, Exponential, NoDecay
 from freshness.errors import FreshnessError
-from freshness.page.data import Data
-from freshness.page.loaded import EXAMPLE, Loaded, Unreadable, load
-from freshness.page.tuner import Tuner
-from freshness.parameters import SHARED
+from freshness.notices import Notice
+from freshness.page.collection import Collection, Home
+from freshness.page.entries import Draft, Entries, Place
+from freshness.page.form import read_form, without_refusal
+from freshness.page.history import History, Snapshot
+from freshness.page.inputs import Input, find_input
+from freshness.page.intake import Intake
+from freshness.page.jobs import Jobs
+from freshness.page.rows import RowKey
+from freshness.page.rule_fields import RuleFields, rule_fields
+from freshness.policy import Policy
 from freshness.ranking import Ranking
 from freshness.results import Results
 
-if TYPE_CHECKING:
-    from freshness.reading import Reading
-
 T = TypeVar("T")
-Qrels = dict[str, dict[str, int]]
 
-VIEWS = ("compare", "tune", "export")
 PAGE_SIZE = 50
-UNDO_STEPS = 100
-OPENING_FORM = {
-    "model": "exponential",
-    "half_life": "60d",
-    "cutoff": "180d",
-    "penalty": "0.3",
-    "cost": "4%",
-}
+NO_ROW = -1
+_ANY_DECAY = NoDecay()
+NOT_TAKEN = "Not applied yet. Enter keeps it, and Escape takes it back."
 
 
 class State:
-    """Actions change what was entered, `refresh` works out the rest, and views only read.
-
-    Reading, tuning and exporting are imported where first used, which keeps them out of start-up.
-    """
+    """Actions change `entries` and `place`, `refresh` works out the rest, and views only read."""
 
     def __init__(self, address: str = "", embedded: bool = False) -> None:
         self.address, self.embedded = address, embedded
-        self.form = dict(OPENING_FORM)  # the setting as typed
-        self.preset = ""
-        self.pinned: Decay | None = None
-        self.data = Data()
-        self.history: list[tuple[Data, dict[str, str] | None]] = []  # with the form, if it changed
-        self.lost = ""  # says what the last action replaced, to offer it back
-        self.drafts: dict[tuple[int, str], tuple[str, str]] = {}  # bad cells: text and message
-        self.view, self.query, self.page = VIEWS[0], "", 0
-        self.show_latest = False  # turn to the latest part once it can be read
-        self.opened: int | None = None  # the row that is explaining itself
+        self.entries, self.place, self.history = Entries(), Place(), History()
+        self.warning = ""  # about the last thing done, such as opening a broken link
+        self.unsaved = False  # the inputs are too large to survive a reload
         self.in_sight = range(PAGE_SIZE)  # during a drag, only these rows of the page are redrawn
-        self.grading = False
-        self.tuner = Tuner()
-        self.target = "python"
-        self.export_options: dict[str, str] = {}
-        self.sharing, self.share_documents, self.theme = False, False, "auto"
-        self.warning = ""  # about something other than the data, such as a link that won't open
-        self.unsaved = False  # the data is too large to survive a reload
+        self.jobs = Jobs()
 
         # Derived. Where an entry is bad these keep their last good values.
-        self.decay = Decay.from_dict({"half_life": OPENING_FORM["half_life"]})
-        self.errors: dict[str, str] = {}  # by parameter
-        self.unreadable: Unreadable | None = None
-        self.loaded = cast(Loaded, load(self.data))
-        self.ranking: Ranking[int] = EXAMPLE.rank("", self.decay)
+        self.intake = Intake()
+        self.policy = Policy(Exponential(self.entries.form["half_life"]))
+        self.errors: dict[str, str] = {}  # by field of the form
+        self.query, self.page = "", 0
+        self.ranking: Ranking[int] = self.results.rank(self.query, self.policy)
         self._memos: dict[str, tuple[object, Any]] = {}
+
+    def enter(self, **changes: Any) -> None:
+        self.entries = replace(self.entries, **changes)
+
+    def go(self, **changes: Any) -> None:
+        self.place = replace(self.place, **changes)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.entries, replace(self.place, query=self.query, held=(), typing=None))
 
     def memo(self, name: str, key: object, compute: Callable[[], T]) -> T:
         """The value that `compute` last gave under this name, unless `key` has changed since."""
@@ -72,115 +64,173 @@ class State:
         value: T = self._memos[name][1]
         return value
 
-    def change_data(self, data: Data, undoable: bool = True) -> None:
-        if undoable and data != self.data:
-            self._remember(None)
-        if [part.content for part in data.parts] != [part.content for part in self.data.parts]:
-            self.drafts, self.opened, self.page, self.warning = {}, None, 0, ""
-        self.data = data
-
-    def adopt(self, decay: Decay) -> None:
-        """Fill in the form. What the other models' own fields hold is kept."""
-        self._remember(dict(self.form))
-        self.form |= {parameter.name: "" for parameter in SHARED} | decay.to_dict()
-        self.lost = f"Now using {decay}."
-
-    def _remember(self, form: dict[str, str] | None) -> None:
-        self.history = [*self.history[1 - UNDO_STEPS :], (self.data, form)]
+    @property
+    def collection(self) -> Collection:
+        return self.intake.collection
 
     @property
     def results(self) -> Results:
-        return self.loaded.results
+        return self.collection.results
 
     @property
-    def problem(self) -> FreshnessError | None:
-        return self.unreadable.error if self.unreadable else None
+    def decay(self) -> Decay:
+        """The policy's main decay."""
+        return self.policy.decay
 
     @property
-    def part(self) -> int:
-        """The place of the part in question: one that cannot be read, or else the query's own."""
-        return self.unreadable.part if self.unreadable else self.loaded.homes[self.query].part
+    def rules(self) -> Policy:
+        """All of the policy that a drag leaves alone."""
+        return self.policy.replace(decay=_ANY_DECAY)
 
     @property
-    def reading(self) -> "Reading | None":
-        """How that part was read, if it could be."""
-        return None if self.unreadable else self.loaded.pieces[self.part].reading
+    def rule_fields(self) -> RuleFields:
+        reads = [piece.read for piece in self.collection.pieces]
+        return self.memo("rule fields", reads, lambda: rule_fields(self.collection))
 
     @property
-    def stale(self) -> bool:
-        """Whether something entered is bad, so that what shows is the last good result."""
-        return bool(self.errors or self.problem or self.drafts)
+    def unmatched(self) -> list[Notice]:
+        """Notices on the policy's fields and rules that match no row of any query."""
+        key = (self.collection, self.rules)
+        return self.memo("unmatched", key, lambda: self.results.unmatched(self.policy))
+
+    @property
+    def home(self) -> Home:
+        """Where the query on show came from."""
+        return self.collection.homes[self.query]
+
+    @property
+    def selected(self) -> Input:
+        """The input in the box."""
+        inputs = self.entries.inputs
+        chosen = find_input(inputs, self.place.input)
+        return chosen or find_input(inputs, self.home.piece.input.number) or inputs[0]
+
+    @property
+    def box_text(self) -> str:
+        """Blank for a file that is too large for the box, or that is not text."""
+        source = self.selected.source
+        if isinstance(source.content, str):
+            return source.content
+        read = self.intake.read_of(source)
+        return read.text if read else ""
+
+    @property
+    def editable(self) -> bool:
+        """Whether the rows on show are those of their input as it now stands."""
+        return not self.intake.unread and self.home.piece.input.number not in self.intake.problems
+
+    def option(self, name: str, usual: str = "") -> str:
+        return self.entries.options.get(name, usual)
+
+    def new_draft(self, name: str, row: int, text: str, error: str = "") -> Draft:
+        """A cell's draft belongs to its row, a period's to its query, and others' to the input."""
+        number = self.home.piece.input.number
+        if row != NO_ROW:
+            return Draft(name, number, self.home.key(row), text, error)
+        if name == "period":
+            return Draft(name, number, RowKey(0, self.home.query), text, error)
+        return Draft(name, self.selected.number, None, text, error)
+
+    def draft(self, name: str, row: int = NO_ROW) -> Draft | None:
+        """What a field holds that has not been taken, with the message to show beside it."""
+        if not any(draft.name == name for draft in self.entries.drafts):
+            return None
+        wanted = self.new_draft(name, row, "")[:3]
+        draft = next((one for one in self.entries.drafts if one[:3] == wanted), None)
+        if draft and not draft.error and self.place.typing != (name, row):
+            return draft._replace(error=NOT_TAKEN)
+        return draft
+
+    @property
+    def bad_cells(self) -> list[tuple[str, int, str]]:
+        """The query, row and column of each cell whose text is not in the ranking."""
+        return [
+            (query, row, draft.name.removeprefix("cell."))
+            for draft in self.entries.drafts
+            if draft.row and draft.name.startswith("cell.")
+            for query, home in self.collection.homes.items()
+            if home.piece.input.number == draft.input
+            and (row := home.row(draft.row)) is not None
+            and row in self.results.queries[query]
+            and self.place.typing != (draft.name, row)
+        ]
+
+    @property
+    def obstacle(self) -> str:
+        """Why what is on show is not what was entered, or "" if it is."""
+        if self.intake.unread:
+            return f"{self.intake.unread.name} is still being read"
+        for one in self.entries.inputs:
+            if one.number in self.intake.problems:
+                return f"{one.name} has not been read"
+        if self.errors:
+            return f"the setting is not valid ({next(iter(self.errors.values()))})"
+        if self.bad_cells:
+            return "a cell holds text that has not been applied"
+        fields = (draft for draft in self.entries.drafts if not draft.name.startswith("cell."))
+        if refused := next((d for d in fields if d.error and self.draft(d.name) == d), None):
+            return f"a field is not valid ({refused.error})"
+        return ""
+
+    def require_current(self, outcome: str) -> None:
+        """Refuse to let the last good result leave the page as if it were the current one."""
+        if obstacle := self.obstacle:
+            raise FreshnessError(f"{outcome}: {obstacle}.")
 
     @property
     def visible(self) -> slice:
         return slice(self.page * PAGE_SIZE, (self.page + 1) * PAGE_SIZE)
 
     @property
-    def before(self) -> tuple[list[int], list[int]]:
-        """The order and ranks to compare with: the pinned setting's, or else the original ones."""
-        ranking, pinned = self.ranking, self.pinned
-        if pinned is None:
-            return ranking.original_order, ranking.original_ranks
-
-        def ranked() -> tuple[list[int], list[int]]:
-            # The pin may come from before there were undated rows to refuse.
-            decay = pinned.replace(undated="oldest") if pinned.undated == "error" else pinned
-            order = ranking.under(decay).order
-            return order, [1 + place for place in sorted(range(len(order)), key=order.__getitem__)]
-
-        return self.memo("pinned", (self.results, self.query, pinned), ranked)
+    def shown(self) -> list[int]:
+        """The table's rows from top to bottom, as places in the ranking's columns."""
+        hits = self.ranking.hits
+        held = [hits.index(row) for row in self.place.held if row in hits]
+        return held or self.ranking.order[self.visible]
 
     @property
-    def qrels(self) -> Qrels:
-        """The grades from a qrels file, and over them those given on the page."""
-        return self.memo("qrels", (self.data.qrels, self.loaded), self._merged_qrels)
+    def before(self) -> tuple[list[int], list[int]]:
+        """The order and ranks to compare with: the pinned setting's, or else the original ones."""
+        if (pinned := self.entries.pinned) is None:
+            return self.ranking.original_order, self.ranking.original_ranks
 
-    def _merged_qrels(self) -> Qrels:
-        qrels: Qrels = {}
-        if self.data.qrels:
-            from freshness.reading import decode
-            from freshness.tuning import read_qrels
+        def ranked() -> tuple[list[int], list[int]]:
+            order = self.results.rank(self.query, without_refusal(pinned)).order
+            return order, [1 + place for place in sorted(range(len(order)), key=order.__getitem__)]
 
-            content = self.data.qrels[1]
-            qrels = read_qrels(content if isinstance(content, str) else decode(content))
-        return qrels | {q: qrels.get(q, {}) | grades for q, grades in self.loaded.grades.items()}
+        return self.memo("pinned", (self.collection, self.query, pinned), ranked)
 
     def refresh(self) -> None:
-        self._refresh_results()
-        model = MODELS[self.form["model"]]
-        self.errors, values = {}, {}
-        for parameter in model.own + SHARED:
-            try:
-                values[parameter.name] = parameter.read(self.form.get(parameter.name))
-            except FreshnessError as error:
-                self.errors[parameter.name] = str(error)
-        decay = self.decay if self.errors else model(**values)
+        self.jobs.pause_all()
+        self.intake.follow(self.entries.inputs, self.entries.now, self.jobs)
+        self.query = self._query_on_show()
+        policy, self.errors = read_form(self.entries.form)
+        policy = policy or self.policy
         try:
-            self._rank(decay)
-        except FreshnessError as error:  # undated rows, under undated=error
-            self.errors["undated"] = str(error)
-            self._rank(decay.replace(undated="oldest"))
-        self.page = max(0, min(self.page, (len(self.ranking) - 1) // PAGE_SIZE))
+            self._rank(policy)
+        except FreshnessError as error:  # undated rows under undated=error, or bad expiry dates
+            self.errors["undated" if error.option == "undated" else "outdated"] = str(error)
+            lenient = without_refusal(policy)
+            self._rank(lenient if error.option == "undated" else lenient.replace(outdated=None))
+        self.page = max(0, min(self.place.page, (len(self.ranking) - 1) // PAGE_SIZE))
 
-    def _refresh_results(self) -> None:
-        before = self.loaded
-        found = self.memo("loaded", self.data.filled, lambda: load(self.data, before.pieces))
-        self.unreadable = found if isinstance(found, Unreadable) else None
-        self.loaded = before if isinstance(found, Unreadable) else found
-        homes = self.loaded.homes
-        if self.show_latest and not self.unreadable:
-            self.show_latest, last = False, len(self.loaded.pieces) - 1
-            if last:
-                self.query = next(name for name, home in homes.items() if home.part == last)
-        if self.query not in homes:
-            self.query = next(iter(homes))
+    def _query_on_show(self) -> str:
+        """One of the selected input's queries, if it has any."""
+        homes, number = self.collection.homes, self.place.input
+        if not find_input(self.entries.inputs, number) and self.place.query in homes:
+            return self.place.query
+        for wanted in self.place.query, self.query:
+            if wanted in homes and homes[wanted].piece.input.number == number:
+                return wanted
+        own = (name for name, home in homes.items() if home.piece.input.number == number)
+        return next(own, self.query if self.query in homes else next(iter(homes)))
 
-    def _rank(self, decay: Decay) -> None:
-        results, query = self.results, self.query
-        first = self.memo("first ranking", (results, query), lambda: results.rank(query, decay))
+    def _rank(self, policy: Policy) -> None:
+        """A drag changes only the main decay, so what does not depend on that is kept."""
+        results, query, decay = self.results, self.query, policy.decay
+        rules = (self.collection, query, policy.replace(decay=_ANY_DECAY))
+        first = self.memo("first ranking", rules, lambda: results.rank(query, policy))
         self.ranking = self.memo(
-            "ranking",
-            (results, query, decay),
-            lambda: first if first.decay == decay else first.under(decay),
+            "ranking", (rules, decay), lambda: first if first.decay == decay else first.under(decay)
         )
-        self.decay = decay
+        self.policy = policy

@@ -1,68 +1,55 @@
-"""The page's search for a setting, run a slice at a time between frames."""
+"""The background work behind the Tune view."""
 
-import time
-from collections.abc import Generator
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from freshness.errors import FreshnessError
+from freshness.page.state import State
+from freshness.steps import Steps
 
 if TYPE_CHECKING:
-    from freshness.page.state import State
     from freshness.tuning import Report
 
 USUAL_METRIC = "nDCG@10"
+SEARCH, REPORT = "search", "report"  # the jobs' names
 
 
-class Tuner:
-    def __init__(self) -> None:
-        self.metric, self.model = USUAL_METRIC, ""
-        self.steps: Generator[float, None, object] | None = None  # while a search runs
-        self.progress = 0.0
-        self.report: Report | None = None
-        self.error: FreshnessError | None = None
-        self._asked: object = None
+def plan(state: State) -> None:
+    if state.place.view != "tune" or not state.collection.labelled:
+        return
+    metric, model = state.option("tune.metric", USUAL_METRIC), state.option("tune.model")
+    collection, decay = state.collection, state.decay
 
-    def follow(self, state: "State") -> None:
-        """Start a search if what it depends on has changed since the last one started."""
+    def start() -> Steps[Any]:
         from freshness.tuning import search
-        from freshness.tuning.labels import has_labels
 
-        results, data = state.results, state.data
-        asked = (
-            state.loaded,
-            data.qrels,
-            self.metric,
-            self.model,
-            state.decay.undated,
+        models = [model] if model else None
+        return search(
+            collection.results, metric=metric, qrels=collection.qrels, models=models, current=decay
         )
-        if asked == self._asked:
-            return
-        self.steps, self.progress, self.report, self.error = None, 0.0, None, None
-        try:
-            if has_labels(results, qrels := state.qrels):
-                models = [self.model] if self.model else None
-                self.steps = search(
-                    results, metric=self.metric, qrels=qrels, models=models, current=state.decay
-                )
-        except FreshnessError as error:
-            self.error = error
-        self._asked = asked
 
-    def work(self, seconds: float) -> None:
-        end = time.perf_counter() + seconds
-        try:
-            while self.steps and time.perf_counter() < end:
-                self.progress = next(self.steps)
-        except StopIteration as finished:
-            self.steps, self.report = None, finished.value
-        except FreshnessError as error:
-            self.steps, self.error = None, error
-        except BaseException:  # the generator is dead, so the next look starts another
-            self.restart()
-            raise
+    found: Any = state.jobs.want(SEARCH, (collection, metric, model, decay.undated), start).result
+    if hasattr(found, "scored"):
+        state.jobs.want(REPORT, (found, decay), lambda: _with_current(state, found))
 
-    def cancel(self) -> None:
-        self.steps = None
 
-    def restart(self) -> None:
-        self.steps = self._asked = None
+def _with_current(state: State, report: "Report") -> "Steps[Report]":
+    """The setting may have changed since the search, and scoring one setting is quick."""
+    from freshness.tuning import Figure, evaluate
+
+    if report.current == state.decay:
+        return report
+    yield 0
+    try:
+        qrels = state.collection.qrels
+        scores = evaluate(state.results, state.decay, [report.metric], qrels).metrics
+    except FreshnessError:
+        return report
+    own = Figure("Your setting", scores[report.metric], setting=state.decay)
+    return replace(report, scored=report.scored | {"current": own})
+
+
+def report(state: State) -> "Report | None":
+    """The search's report, with the current setting's figure once that has been worked out."""
+    jobs = (state.jobs.get(name) for name in (REPORT, SEARCH))
+    return next((j.result for j in jobs if j and hasattr(j.result, "scored")), None)

@@ -1,43 +1,57 @@
-"""Pure functions from the state to escaped markup, each for the element with its id."""
+"""Functions that only read the state, each giving the markup of the element with its id."""
 
 from collections.abc import Callable
 
+from markupsafe import Markup
+
+from freshness.markup import NOTHING
 from freshness.page.state import State
 from freshness.page.views import (
     comparison,
     curve,
     export,
+    header,
+    inputs,
     inspector,
+    messages,
+    offer,
+    queries,
     reading,
+    rules,
     setting,
     share,
+    strip,
     summary,
     tune,
-    winners,
 )
 
-View = Callable[[State], str]
+View = Callable[[State], Markup]
 
 
 def _in(name: str, view: View) -> View:
-    return lambda state: view(state) if state.view == name else ""
+    return lambda state: view(state) if state.place.view == name else NOTHING
 
 
 REGIONS: dict[str, View] = {
-    "tabs": share.tabs,
-    "setting": setting.setting,
-    "sources": reading.sources,
+    "tabs": header.tabs,
+    "decay": setting.decay,
+    "rules": rules.rules,
+    "pinning": setting.pinning,
+    "holding": inputs.holding,
+    "sources": inputs.sources,
     "share": share.share,
+    "warnings": messages.warnings,
     "reading": reading.reading,
-    "queries": _in("compare", summary.queries),
+    "queries": _in("compare", queries.queries),
     "summary": _in("compare", summary.summary),
     "notices": _in("compare", summary.notices),
+    "offer": _in("compare", offer.offer),
     "chart": _in("compare", curve.curve),
-    "winners": _in("compare", winners.winners),
+    "winners": _in("compare", strip.strip),
     "comparison": _in("compare", comparison.comparison),
     "inspector": _in("compare", inspector.inspector),
     "tune": _in("tune", tune.tune),
     "export": _in("export", export.export),
     "full": share.full_page,
 }
-WHILE_DRAGGING = ("setting", "summary", "chart", "winners", "comparison", "inspector", "export")
+WHILE_DRAGGING = ("decay", "summary", "chart", "winners", "comparison", "inspector", "export")

@@ -1,51 +1,50 @@
 """The Export view."""
 
-from html import escape
+from markupsafe import Markup
 
 from freshness.errors import FreshnessError
+from freshness.markup import html, join
+from freshness.page.collection import EXAMPLE
 from freshness.page.state import State
-from freshness.page.views.markup import copyable, option_field, radios, stale_badge
+from freshness.page.views.controls import copyable, option_field, problem, radios, stale_badge
 
 
-def export(state: State) -> str:
+def export(state: State) -> Markup:
     from freshness import export as exporting
 
-    pieces, typed = state.loaded.pieces, state.export_options
-    options = {one.name: typed.get(one.name) for one in exporting.EXPORT_OPTIONS}
-    marked = any(
-        any(edit.what == "evergreen" for edit in piece.part.edits)
-        and piece.edited.results.evergreen != piece.given.evergreen
-        for piece in pieces
-    )
+    target, collection = state.option("export.target", "python"), state.collection
+    typed = {one.name: state.option(f"export.{one.name}") for one in exporting.EXPORT_OPTIONS}
     used, error = {}, None
     try:
         made = exporting.export(
-            state.target,
+            target,
             state.decay,
-            exporting.ExportOptions(**options),
-            state.results if pieces[0].reading else None,
-            marked_by_hand=marked,
+            exporting.ExportOptions(**typed),
+            None if collection.pieces[0].read is EXAMPLE else state.results,
+            marked_by_hand=collection.marked_by_hand,
         )
-        notes = "".join(f'<p class="notice">{escape(note)}</p>' for note in made.notes)
+        notes = join(html('<p class="notice">{note}</p>', note=note) for note in made.notes)
         used, result = made.used, copyable("code", str(state.decay).capitalize(), made.text) + notes
     except FreshnessError as refusal:
-        error, result = refusal, f'<p class="problem">{escape(str(refusal))}</p>'
+        error, result = refusal, problem(refusal)
 
     targets = {name: target.label for name, target in exporting.TARGETS.items()}
-    return (
-        f'<div class="stack"><div class="card stack"><h2>{stale_badge(state)}'
-        "Take this ranking into your pipeline</h2>"
-        f"{radios('export.target', 'Where it will run', targets, state.target)}{result}</div>"
-        f'<div class="card stack"><h2>Your index</h2>{_options(typed, used, error)}</div></div>'
+    fields = (
+        option_field(
+            "export",
+            option,
+            typed[option.name],
+            used.get(option.name, ""),
+            str(error) if error and error.option == option.name else "",
+        )
+        for option in exporting.EXPORT_OPTIONS
     )
-
-
-def _options(typed: dict[str, str], used: dict[str, str], error: FreshnessError | None) -> str:
-    from freshness.export import EXPORT_OPTIONS
-
-    fields = []
-    for option in EXPORT_OPTIONS:
-        value, usual = typed.get(option.name, ""), used.get(option.name, "")
-        message = str(error) if error and error.option == option.name else ""
-        fields.append(option_field("export", option, value, usual, message))
-    return f'<div class="fields">{"".join(fields)}</div>'
+    return html(
+        '<div class="stack"><div class="card stack"><h2>{stale}Take this ranking into your pipeline'
+        '</h2>{targets}{result}</div><div class="card stack"><h2>Your index</h2>'
+        '<div class="fields">{fields}</div></div></div>',
+        stale=stale_badge(state),
+        targets=radios("export.target", "Where it will run", targets, target),
+        result=result,
+        fields=join(fields),
+    )

@@ -1,97 +1,130 @@
-"""The input: what is loaded, what is wrong with it, and how it was read."""
+"""How the input in the box was read, or why it was not."""
 
-from html import escape
+from typing import TYPE_CHECKING
 
-from freshness.errors import Question
-from freshness.page.data import Data
+from markupsafe import Markup
+
+from freshness.errors import FreshnessError, Question
+from freshness.markup import NOTHING, html, join
+from freshness.page.inputs import Input
+from freshness.page.intake import READING, Interrupted
+from freshness.page.sources import ReadSource
 from freshness.page.state import State
-from freshness.page.views.markup import bullets, button, option_field, shortened
+from freshness.page.views.controls import bullets, button, draft_field, option_field, progress
+from freshness.page.views.wording import counted, shortened
+
+if TYPE_CHECKING:
+    from freshness.reading import Reading
 
 HEADLINE = {"score_field": "scores", "date_field": "dates", "age_field": "ages"}
 
 
-def sources(state: State) -> str:
-    data, problem = state.data, state.problem
-    parts = []
-    if state.warning:
-        parts.append(f'<p class="error" role="alert">{escape(state.warning)}</p>')
-    if problem and not isinstance(problem, Question):
-        message = escape(_whose(state) + str(problem))
-        parts.append(f'<p class="error" role="alert" tabindex="0">{message}</p>')
-    names = [data.name_of(n) for n, part in enumerate(data.filled) if part.name or data.parts[1:]]
-    if names := [*names, *(data.qrels or ())[:1]]:
-        waiting = " The next paste or file joins them." * (data.filled != data.parts)
-        listed = ", ".join(shortened(str(name), 40) for name in names)
-        parts.append(f'<p class="hint">Loaded: {escape(listed)}.{waiting}</p>')
-    if data != Data():
-        add = button("add_query", "Add another query") * (not data.latest.blank and not problem)
-        parts.append(f'<div class="bar">{add}{button("clear", "Clear")}</div>')
-    if state.unsaved:
-        parts.append(
-            '<p id="unsaved" class="error">This data is too large for the browser to keep, or its '
-            "storage is turned off: a reload will lose it.</p>"
+def reading(state: State) -> Markup:
+    if (unread := state.intake.unread) and (job := state.jobs.get(READING)):
+        return html(
+            '<div class="card bar busy"><span>Reading {name}…</span>{progress}{cancel}</div>',
+            name=shortened(unread.name),
+            progress=progress(READING, job, "Reading"),
+            cancel=button("stop_reading", "Cancel", "Reading was cancelled."),
         )
-    return "".join(parts)
+    selected, problems = state.selected, state.intake.problems
+    parts = [
+        _problem(state, one, problems[one.number])
+        for one in state.entries.inputs
+        if one.number in problems
+    ]
+    if (read := state.intake.read_of(selected.source)) and not selected.source.labels:
+        parts += [_how(state, read), _notes(state, read)]
+    return join(parts)
 
 
-def _whose(state: State) -> str:
-    """The part's name, where there are several."""
-    return f"{state.data.name_of(state.part)}: " * (len(state.data.filled) > 1)
+def _whose(state: State, one: Input) -> str:
+    return f"{shortened(one.name)}: " if len(state.entries.inputs) > 1 or one.file else ""
 
 
-def reading(state: State) -> str:
-    problem, read = state.problem, state.reading
-    if not problem and not read:
-        return ""
-    question = ""
-    if isinstance(problem, Question):
-        answers = "".join(
-            button(f"read.{problem.option}", label, value)
-            for value, label in problem.choices.items()
+def _problem(state: State, one: Input, error: FreshnessError) -> Markup:
+    message, tools = _whose(state, one) + str(error), NOTHING
+    if one is not state.selected:
+        message, tools = shortened(message, 200), button("select_input", "Show it", one.number)
+    elif isinstance(error, Question):
+        answers = (button(f"read.{error.option}", text, v) for v, text in error.choices.items())
+        return html(
+            '<div id="question" class="notice stack"><p role="alert">{message}</p>'
+            '<div class="bar">{answers}</div></div>',
+            message=message,
+            answers=join(answers),
         )
-        question = (
-            f'<div id="question" class="notice stack">'
-            f'<p role="alert">{escape(_whose(state) + str(problem))}</p>'
-            f'<div class="bar">{answers}</div></div>'
-        )
-    headline, notes, dates = "Say how to read it", [], ""
-    if read:
-        results, used = read.results, read.used
-        headline = f"Read {len(results.ids):,} row{'s' * (len(results.ids) > 1)}"
-        if len(results.queries) > 1:
-            headline += f" in {len(results.queries):,} queries"
-        parts = [f"{word} from “{used[name]}”" for name, word in HEADLINE.items() if used[name]]
-        parts[0] += f" ({used['score_kind']})"
-        headline += f" as {read.format}: {', '.join(parts)}"
-        notes = [*(f"Skipped {skipped}" for skipped in read.skipped), *read.notices]
-        dates = "".join(
-            f"<li>{button('read.date_field', str(field), field.path, 'class=link')}</li>"
-            for field in read.date_fields
-        )
-        dates = dates and f'<p>Date fields found:</p><ul class="notes">{dates}</ul>'
-    return (
-        f'<div class="stack">{question}<details id="how" class="card full-only">'
-        f"<summary>{escape(_whose(state) + headline)}</summary>"
-        f"{_options(state)}{dates}</details>"
-        f"{bullets(notes)}</div>"
+    elif isinstance(error, Interrupted):
+        tools = button("read_again", "Try again")
+    return html(
+        '<div class="problem" role="alert" tabindex="0">{message} {tools}</div>',
+        message=message,
+        tools=tools,
     )
 
 
-def _options(state: State) -> str:
+def _how(state: State, read: ReadSource) -> Markup:
+    found = read.reading
+    dates = join(
+        html("<li>{use}</li>", use=button("read.date_field", str(one), one.path, class_="link"))
+        for one in (found.date_fields if found else ())
+    )
+    return html(
+        '<details id="how" class="card full-only"><summary>{headline}</summary>'
+        '<div class="fields">{fields}</div><datalist id="field-names">{names}</datalist>'
+        "{dates}</details>",
+        headline=_whose(state, state.selected)
+        + (_headline(found, read.choices.get("now", state.entries.now)) if found else _ASK),
+        fields=_choices(state, read),
+        names=join(html('<option value="{n}"></option>', n=name) for name in read.fields[:300]),
+        dates=dates and html('<p>Date fields found:</p><ul class="notes">{d}</ul>', d=dates),
+    )
+
+
+_ASK = "Say how to read it"
+
+
+def _headline(found: "Reading", now: str) -> str:
+    results, used = found.results, found.used
+    size = counted(len(results.ids), "row")
+    if len(results.queries) > 1:
+        size += f" in {len(results.queries):,} queries"
+    parts = [f"{word} from “{used[name]}”" for name, word in HEADLINE.items() if used[name]]
+    if used["score_field"]:
+        parts[0] += f" ({used['score_kind']})"
+    if now and used["date_field"]:
+        parts.append(f"as of {now}")
+    return f"Read {size} as {found.format}: {', '.join(parts)}"
+
+
+def _choices(state: State, read: ReadSource) -> Markup:
     from freshness.reading import READ_OPTIONS
 
-    problem, read = state.problem, state.reading
-    names = read.fields if read else problem.fields if problem else []
-    typed, fields = state.data.parts[state.part].options, []
+    typed, error, fields = {"now": state.entries.now, **read.choices}, read.error, []
     for option in READ_OPTIONS:
-        name = option.name
-        at_fault = problem and problem.option == name and not isinstance(problem, Question)
-        error = shortened(str(problem), 200) if at_fault else ""
-        among = "field-names" if name.endswith("_field") or name == "evergreen" else ""
-        usual = read.used[name] if read else ""
-        fields.append(option_field("read", option, typed.get(name, ""), usual, error, among))
-    suggestions = "".join(f'<option value="{escape(name)}"></option>' for name in names[:300])
-    return (
-        f'<div class="fields">{"".join(fields)}</div>'
-        f'<datalist id="field-names">{suggestions}</datalist>'
-    )
+        name, value = option.name, typed.get(option.name, "")
+        at_fault = error and error.option == name and not isinstance(error, Question)
+        message = shortened(str(error), 200) if at_fault else ""
+        usual = read.reading.used.get(name, "") if read.reading else ""
+        if option.choices:
+            fields.append(option_field("read", option, value, usual, message))
+        else:
+            among = "field-names" if name.endswith("_field") or name == "evergreen" else None
+            control = (f"read.{name}", option.label, value, option.help, message, usual)
+            fields.append(draft_field(state, *control, among))
+    return join(fields)
+
+
+def _notes(state: State, read: ReadSource) -> Markup:
+    found, notes = read.reading, list[object]()
+    if state.selected.source.choices and not read.choices:
+        use = button("set_aside.choices", "Use them here too", class_="link")
+        notes.append(join(["Your reading choices were for other fields, so they are off. ", use]))
+    if found:
+        piece = state.home.piece
+        if piece.read is read and (idle := piece.edited.set_aside):
+            words = f"{counted(len(idle), 'edit or grade', 'edits and grades')} set aside, "
+            words += "for rows that this text has changed or does not hold. "
+            notes.append(join([words, button("set_aside.edits", "Forget", class_="link")]))
+        notes += [*(f"Skipped {skipped}" for skipped in found.skipped), *found.notices]
+    return bullets(notes)

@@ -1,71 +1,106 @@
-"""The setting's controls, derived from the models and their parameters."""
+"""The main decay's controls, derived from the models and their parameters, and the pin."""
 
-from html import escape
+from markupsafe import Markup
 
+from freshness.axes import Axis
 from freshness.decay import MODELS
-from freshness.page import scales
+from freshness.markup import NOTHING, attributes, html, join
+from freshness.page.slider import PRESETS, STOPS
 from freshness.page.state import State
-from freshness.page.views.markup import button, radios, select_field, text_field
+from freshness.page.views.controls import (
+    button,
+    element_id,
+    file_button,
+    radios,
+    select_field,
+    text_field,
+)
 from freshness.parameters import SHARED, Parameter
-from freshness.values.durations import to_words
 
 
-def setting(state: State) -> str:
-    model = MODELS[state.form["model"]]
+def decay(state: State) -> Markup:
+    model = MODELS.get(state.entries.form["model"])
     names = {name: name.capitalize() for name in MODELS}
-    own = [_field(state, parameter) for parameter in model.own]
-    if own:
-        own[0] = f'<div id="scale">{own[0]}{_slider(state, model.own[0])}</div>'
-    return (
-        f'<div class="stack">{radios("setting.model", "Model", names, model.name, model.summary)}'
-        f"{''.join(own)}{_presets(state)}{_more(state)}</div>"
-    )
+    chosen, summary = (model.name, model.summary) if model else ("", "")
+    parts = [
+        radios("setting.model", "Model", names, chosen, summary, state.errors.get("model", ""))
+    ]
+    if model and model.own:
+        main, *others = model.own
+        # Its name is the same for every model, so what is typed during start-up finds its place.
+        field = parameter_field(state, main, name="scale")
+        slider = _slider(state, main.label, model.axis)
+        parts.append(html('<div id="scale">{field}{slider}</div>', field=field, slider=slider))
+        parts += [parameter_field(state, parameter) for parameter in others]
+    return join([*parts, _presets(state), _more(state)])
 
 
-def _field(state: State, parameter: Parameter) -> str:
-    name, default = parameter.name, parameter.default
-    usual = "60d, 36h, 1y" if parameter.required else "off"
+def parameter_field(state: State, parameter: Parameter, prefix: str = "", name: str = "") -> Markup:
+    key, default = prefix + parameter.name, parameter.default
     return text_field(
-        f"setting.{name}",
+        name or f"setting.{key}",
         parameter.label,
-        state.form.get(name, ""),
-        parameter.help,
-        state.errors.get(name, ""),
-        usual if default is None else parameter.show(default),
+        state.entries.form.get(key, ""),
+        "" if prefix else parameter.help,
+        state.errors.get(key, ""),
+        parameter.example or ("off" if default is None else parameter.show(default)),
+        element_id(key),
     )
 
 
-def _slider(state: State, parameter: Parameter) -> str:
-    days = state.decay.scale or scales.LONGEST
-    return (
-        f'<input id="slider" name="slider" type="range" max="{scales.STOPS}" autocomplete="off" '
-        f'value="{round(scales.position(days) * scales.STOPS)}" '
-        f'aria-label="{parameter.label} slider" aria-valuetext="{to_words(days)}">'
-        f'<p class="hint ends" aria-hidden="true"><span>{to_words(scales.SHORTEST)}</span>'
-        f"<span>{to_words(scales.LONGEST)}</span></p>"
+def _slider(state: State, label: str, axis: Axis) -> Markup:
+    value = state.decay.scale if state.decay.axis is axis else None
+    value = value or axis.high
+    return html(
+        '<input id="slider" name="slider" type="range" max="{stops}" autocomplete="off" '
+        'value="{stop}" aria-label="{label} slider" aria-valuetext="{words}">'
+        '<p class="hint ends" aria-hidden="true"><span>{low}</span><span>{high}</span></p>',
+        stops=STOPS,
+        stop=round(axis.position(value) * STOPS),
+        label=label,
+        words=axis.words(value),
+        low=axis.words(axis.low),
+        high=axis.words(axis.high),
     )
 
 
-def _presets(state: State) -> str:
-    choices = {"": "Choose a domain…"}
-    choices |= {name: f"{name} ({preset.range})" for name, preset in scales.PRESETS.items()}
-    preset = scales.PRESETS.get(state.preset)
-    if preset and preset.half_life != state.form["half_life"]:
-        preset = None
-    hint = f"{preset.range.capitalize()}: {preset.reason}. Only a start." if preset else ""
-    field = select_field("preset", "Starting point", choices, state.preset if preset else "", hint)
-    return f'<div class="full-only">{field}</div>'
+def _presets(state: State) -> Markup:
+    choices = {"": "Choose a domain…"} | {n: f"{n} ({one.range})" for n, one in PRESETS.items()}
+    main = state.decay.own[0].name if state.decay.own else ""
+    typed = (main, state.entries.form.get(main))
+    # The page opens on a half-life that happens to be a preset's, which nobody chose.
+    chosen = next((name for name, one in PRESETS.items() if one[:2] == typed), "")
+    chosen = chosen if chosen == state.entries.form.get("preset") else ""
+    hint = (
+        f"{PRESETS[chosen].range.capitalize()}: {PRESETS[chosen].reason}. Only a start."
+        if chosen
+        else ""
+    )
+    field = select_field("preset", "Starting point", choices, chosen, hint)
+    return html('<div class="full-only">{field}</div>', field=field)
 
 
-def _more(state: State) -> str:
+def _more(state: State) -> Markup:
     chosen = state.decay.to_dict()
     changed = ", ".join(f"{p.name} {chosen[p.name]}" for p in SHARED if p.name in chosen)
-    in_error = any(parameter.name in state.errors for parameter in SHARED)
-    pin = button("pin", "Unpin" if state.pinned else "Pin this setting", html='id="pin"')
-    return (
-        f'<details id="more" class="full-only"{" open" * in_error}>'
-        f"<summary>More: {escape(changed) or 'grace, floor, blend, undated'}</summary>"
-        f'<div class="stack">{"".join(_field(state, parameter) for parameter in SHARED)}</div>'
-        f'</details><div class="bar full-only">{pin}<span class="hint">'
-        f"{escape(str(state.pinned or 'to compare another'))}</span></div>"
+    wrong = " ".join(parameter.name for parameter in SHARED if parameter.name in state.errors)
+    return html(
+        '<details id="more" class="full-only"{unfold}><summary>More: {changed}</summary>'
+        '<div class="stack">{fields}<div class="bar">{save}{load}</div></div></details>',
+        unfold=attributes(data_unfold=wrong or None),
+        changed=changed or "grace, floor, blend, setting file",
+        fields=join(parameter_field(state, parameter) for parameter in SHARED),
+        save=button("save.setting", "Download setting"),
+        load=file_button("files.setting", "Load setting", "setting-file"),
+    )
+
+
+def pinning(state: State) -> Markup:
+    pinned = state.entries.pinned
+    differs = pinned is not None and (pinned != state.policy or bool(state.errors))
+    return html(
+        '{pin}{back}<span class="hint">{words}</span>',
+        pin=button("pin", "Unpin" if pinned else "Pin this setting", id="pin"),
+        back=button("pin.back", "Back to the pinned setting") if differs else NOTHING,
+        words=f"Pinned: {pinned}" if pinned else "to compare another",
     )

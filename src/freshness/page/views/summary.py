@@ -1,57 +1,48 @@
-"""The head of Compare: which query, one sentence on what changed, and the notices."""
+"""The head of Compare: one sentence on what changed, and the notices."""
 
-from html import escape
 from operator import ne
 
+from markupsafe import Markup
+
+from freshness.markup import NOTHING, html, join
 from freshness.notices import Notice
 from freshness.page.state import State
-from freshness.page.views.markup import button, options, query_name, stale_badge, title
+from freshness.page.views.controls import button, stale_badge
+from freshness.page.views.wording import title
+from freshness.policy import Policy
 
-MOST_LISTED = 2000  # queries in the picker at once
 COUNTED = 1000  # moves further down interest nobody, and counting them slows a drag
 QUICK_TO_CURE = 2000  # up to this many rows, a remedy is found in time to name it on its button
+QUIET = ("undated", "future")
 
 
-def queries(state: State) -> str:
-    names = list(state.results.queries)
-    if len(names) < 2:
-        return ""
-    place = names.index(state.query)
-    start = max(0, place - MOST_LISTED // 2)
-    nearby = range(start, min(start + MOST_LISTED, len(names)))
-    choices = {str(n): query_name(state, names[n]) for n in nearby}
-    return (
-        '<label for="query">Query</label>'
-        '<select id="query" name="query" autocomplete="off">'
-        f"{options(choices, str(place))}</select>"
-        + button("query", "‹", place - 1, 'id="previous-query" aria-label="Previous query"')
-        + button("query", "›", place + 1, 'id="next-query" aria-label="Next query"')
+def summary(state: State) -> Markup:
+    if not state.ranking:
+        return html("No documents. Add a row, or paste your results.")
+    pinned = (
+        html('<span class="badge">Against the pin</span> ') if state.entries.pinned else NOTHING
     )
+    return join([stale_badge(state), pinned, _sentence(state)])
 
 
-def summary(state: State) -> str:
+def _sentence(state: State) -> Markup:
     ranking, (order, ranks) = state.ranking, state.before
-    if not ranking:
-        return "No documents. Add a row, or paste your results."
     new, old = ranking.order[0], order[0]
-    first = f"<strong>{title(state, ranking.hits[new])}</strong>"
+    first = html("<strong>{title}</strong>", title=title(state, ranking.hits[new]))
+    if ranking.order == order:
+        return html("Nothing moves, and {first} stays first.", first=first)
     moved = sum(map(ne, ranking.order[:COUNTED], order))
     among = f"the first {COUNTED:,}" if len(ranking) > COUNTED else f"{len(ranking):,}"
-    count = f"{moved:,} of {among} documents move"
-    if ranking.order == order:
-        sentence = f"Nothing moves, and {first} stays first."
-    elif new == old:
-        sentence = f"{first} stays first; {count}."
-    else:
-        sentence = (
-            f"{first} rises from {_nth(ranks[new])} to 1st, and "
-            f"<strong>{title(state, ranking.hits[old])}</strong> falls to "
-            f"{_nth(ranking.order.index(old) + 1)}{f'; {count}' * (moved > 2)}."
-        )
-    return (
-        stale_badge(state)
-        + '<span class="badge">Against the pin</span> ' * bool(state.pinned)
-        + sentence
+    count = f"; {moved:,} of {among} documents move"
+    if new == old:
+        return html("{first} stays first{count}.", first=first, count=count)
+    return html(
+        "{first} rises from {was} to 1st, and <strong>{other}</strong> falls to {now}{count}.",
+        first=first,
+        was=_nth(ranks[new]),
+        other=title(state, ranking.hits[old]),
+        now=_nth(ranking.order.index(old) + 1),
+        count=count if moved > 2 else "",
     )
 
 
@@ -60,25 +51,36 @@ def _nth(rank: int) -> str:
     return f"{rank:,}{endings.get(rank % 10, 'th')}"
 
 
-def notices(state: State) -> str:
-    return "".join(
-        f'<p class="notice{" quiet" * (notice.kind in ("undated", "future"))}">'
-        f"{escape(notice)} {_remedy(state, notice)}</p>"
-        for notice in state.ranking.notices
+def notices(state: State) -> Markup:
+    found = [(notice, NOTHING) for notice in state.unmatched]
+    found += [(notice, _remedy(state, notice)) for notice in state.ranking.notices]
+    return join(
+        html(
+            '<p class="{style}">{notice} {remedy}</p>',
+            style="notice quiet" if notice.kind in QUIET else "notice",
+            notice=notice,
+            remedy=remedy,
+        )
+        for notice, remedy in found
     )
 
 
-def _remedy(state: State, notice: Notice) -> str:
-    if notice.kind in ("undated", "future"):
-        return ""
+def _remedy(state: State, notice: Notice) -> Markup:
+    if notice.kind in QUIET:
+        return NOTHING
     if notice.kind == "equal-ages":
-        used = state.reading.used["date_field"].split(",")[0] if state.reading else ""
-        others = [
-            button("read.date_field", f"Use {field.path}", field.path)
-            for field in (state.reading.date_fields if state.reading else [])
-            if field.path != used and field.oldest > field.youngest
-        ]
-        return " ".join(others) or button("setting.model", "Turn decay off", "none")
+        return _other_dates(state) or button("setting.model", "Turn decay off", "none")
     if len(state.ranking) > QUICK_TO_CURE:
         return button("remedy", "Find a better setting", notice.kind)
-    return button("remedy", f"Use {notice.remedy}", notice.kind) if notice.remedy else ""
+    if not notice.remedy:
+        return NOTHING
+    return button("remedy", f"Use {Policy.of(notice.remedy).decay}", notice.kind)
+
+
+def _other_dates(state: State) -> Markup:
+    piece = state.home.piece
+    if not (reading := piece.read.reading) or piece.input.number != state.selected.number:
+        return NOTHING
+    used = reading.used["date_field"].split(",")[0]
+    others = (one for one in reading.date_fields if one.path != used and one.oldest > one.youngest)
+    return join((button("read.date_field", f"Use {one.path}", one.path) for one in others), " ")

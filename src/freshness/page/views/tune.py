@@ -1,106 +1,95 @@
 """The Tune view: labels in, a verdict and its evidence out."""
 
-from html import escape
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup
+
 from freshness.decay import MODELS
-from freshness.errors import FreshnessError
+from freshness.markup import html, join
+from freshness.page import tuner
 from freshness.page.state import State
-from freshness.page.views.markup import (
+from freshness.page.views.controls import (
     bullets,
     button,
-    query_name,
+    draft_field,
+    file_button,
+    problem,
+    progress,
     select_field,
     stale_badge,
-    text_field,
 )
+from freshness.page.views.wording import counted, query_name
 from freshness.policy import Policy
 
 if TYPE_CHECKING:
     from freshness.tuning import Change, Report
 
 MOST_LISTED = 5
-QRELS = (
-    '<label class="button">Load a qrels file'
-    '<input id="qrels" name="files.qrels" type="file"></label>'
+LABELS = file_button("files.labels", "Load a qrels file", "qrels") + button(
+    "show_grades", "Grade rows"
 )
 
 
-def tune(state: State) -> str:
-    tuner, results = state.tuner, state.results
-    if not (results.grades or results.expected or state.loaded.grades or state.data.qrels):
-        return (
+def tune(state: State) -> Markup:
+    if not (job := state.jobs.get(tuner.SEARCH)):
+        return html(
             '<div class="card stack"><h2>Which half-life is right, if any?</h2>'
             "<p>That takes queries whose right answers you know: a dozen for a first hint, and "
             "twenty or more for a verdict. Paste their results with a <code>relevance</code> "
             "column (1 for right, −1 for outdated) or an <code>expected_doc</code> column, load "
-            'a TREC qrels file, or grade the rows yourself.</p><div class="bar">'
-            f"{button('synthetic', 'Try a synthetic example', html='class=primary')}{QRELS}"
-            f"{button('grade_rows', 'Grade rows')}</div></div>"
+            'a TREC qrels file, or grade the rows yourself.</p><div class="bar">{example}{labels}'
+            "</div></div>",
+            example=button("synthetic", "Try a synthetic example", class_="primary"),
+            labels=LABELS,
         )
-    if tuner.report:
-        body = _report(state, tuner.report)
-    elif tuner.steps:
-        body = (
-            '<div class="card stack"><h2>Searching…</h2><progress id="progress" '
-            f'value="{tuner.progress:.2f}" aria-label="Search"></progress>'
-            f"<div>{button('tune.cancel', 'Cancel')}</div></div>"
+    if report := tuner.report(state):
+        body = _report(state, report)
+    elif job.running:
+        body = html(
+            '<div class="card stack"><h2>Searching…</h2>{progress}<div>{cancel}</div></div>',
+            progress=progress(tuner.SEARCH, job, "Search"),
+            cancel=button("job.cancel", "Cancel", tuner.SEARCH),
         )
-    elif tuner.error:
-        body = f'<p class="problem" role="alert">{escape(str(tuner.error))}</p>'
+    elif job.error:
+        body = problem(job.error)
     else:
-        body = (
-            f'<p class="card">The search was cancelled. {button("tune.again", "Search again")}</p>'
-        )
-    return f'<div class="stack">{body}{_controls(state)}</div>'
+        again = button("job.again", "Search again", tuner.SEARCH)
+        body = html('<p class="card">The search was cancelled. {again}</p>', again=again)
+    return html('<div class="stack">{body}{controls}</div>', body=body, controls=_controls(state))
 
 
-def _controls(state: State) -> str:
+def _controls(state: State) -> Markup:
     from freshness.tuning import METRICS
 
-    tuner, qrels = state.tuner, state.data.qrels
     models = {"": "Every model"} | {n: n.capitalize() for n, model in MODELS.items() if model.own}
-    metrics = "".join(
-        f'<option value="{name}@{k}"></option>' for name in METRICS for k in (1, 5, 10)
-    )
+    metrics = (f"{name}@{k}" for name in METRICS for k in (1, 5, 10))
     hint = f"{', '.join(METRICS)}, with @k for a depth."
-    return (
-        '<div id="tune-controls" class="card stack"><div class="fields">'
-        f"{text_field('tune.metric', 'Metric', tuner.metric, hint, among='metrics')}"
-        f"{select_field('tune.model', 'Search among', models, tuner.model)}</div>"
-        f'<datalist id="metrics">{metrics}</datalist><div class="bar">{QRELS}'
-        f"{button('clear.qrels', f'Remove {qrels[0]}') if qrels else ''}"
-        f"{button('grade_rows', 'Grade rows')}"
-        f"{button('save.grades', 'Download grades')}</div></div>"
+    metric = state.option("tune.metric", tuner.USUAL_METRIC)
+    return html(
+        '<div id="tune-controls" class="card stack"><div class="fields">{metric}{model}</div>'
+        '<datalist id="metrics">{metrics}</datalist><div class="bar">{labels}{save}</div></div>',
+        metric=draft_field(state, "tune.metric", "Metric", metric, hint, among="metrics"),
+        model=select_field("tune.model", "Search among", models, state.option("tune.model")),
+        metrics=join(html('<option value="{name}"></option>', name=name) for name in metrics),
+        labels=LABELS,
+        save=button("save.grades", "Download grades"),
     )
 
 
-def _with_current(state: State, report: "Report") -> "Report":
-    """The setting may have changed since the search, and scoring one setting is quick."""
-    from dataclasses import replace
-
-    from freshness.tuning import Figure, evaluate
-
-    if report.current == state.decay:
-        return report
-    try:
-        scores = evaluate(state.results, state.decay, [report.metric], state.qrels).metrics
-    except FreshnessError:
-        return report
-    own = Figure("Your setting", scores[report.metric], setting=state.decay)
-    return replace(report, scored=report.scored | {"current": own})
-
-
-def _report(state: State, found: "Report") -> str:
+def _report(state: State, report: "Report") -> Markup:
     from freshness.tuning.plots import metric_plot
 
-    report = state.memo("report", (found, state.decay), lambda: _with_current(state, found))
-    figures = "".join(
-        f"<div><dt>{escape(label)}</dt><dd>{value:.3f}<small>{report.metric}"
-        f"{'' if stale is None else f' · {report.stale_metric} {stale:.0%}'}</small></dd></div>"
+    figures = (
+        html(
+            "<div><dt>{label}</dt><dd>{value:.3f}<small>{metric}{stale}</small></dd></div>",
+            label=label,
+            value=value,
+            metric=report.metric,
+            stale="" if stale is None else f" · {report.stale_metric} {stale:.0%}",
+        )
         for label, value, stale, *_ in report.figures
     )
-    in_use = report.setting == state.decay
+    in_use = report.setting == state.policy.simplest
     label = (
         "In use"
         if in_use
@@ -108,28 +97,45 @@ def _report(state: State, found: "Report") -> str:
         if Policy.of(report.setting).decay.own
         else "Turn decay off"
     )
-    style = "primary" * report.proven
-    apply = button("apply", label, html=f'id="apply" class="{style}"{" disabled" * in_use}')
-    return (
-        f'<div class="card stack"><p id="verdict" class="verdict" data-verdict="{report.verdict}" '
-        f'role="status">{stale_badge(state)}{escape(report.headline)}</p><div class="bar">{apply}'
-        f'<span class="hint">{report.settings_tried:,} settings tried on {len(report.changes):,} '
-        f'queries</span></div><dl class="figures">{figures}</dl>{bullets(report.notes)}</div>'
-        f'<div class="card">{metric_plot(report)}</div>'
-        f'<div class="card stack"><h2>{report.wins:,} wins, {report.ties:,} ties, '
-        f'{report.losses:,} losses</h2><p class="hint">With {escape(str(report.best))}, against '
-        f'no decay. Choose a query to open it in Compare.</p><div class="columns">'
-        f"{_changes(state, 'Helped most', report.helped)}"
-        f"{_changes(state, 'Hurt most', report.hurt)}"
-        "</div></div>"
+    style = "primary" if report.proven else None
+    return html(
+        '<div class="card stack"><p id="verdict" class="verdict" data-verdict="{verdict}" '
+        'role="status">{stale}{headline}</p><div class="bar">{apply}<span class="hint">{tried:,} '
+        'settings tried on {queries}</span></div><dl class="figures">{figures}</dl>{notes}</div>'
+        '{plot}<div class="card stack"><h2>{wins:,} wins, {ties:,} ties, {losses:,} losses</h2>'
+        '<p class="hint">With {best}, against no decay. Choose a query to open it in Compare.</p>'
+        '<div class="columns">{helped}{hurt}</div></div>',
+        verdict=report.verdict,
+        stale=stale_badge(state),
+        headline=report.headline,
+        apply=button("apply", label, id="apply", class_=style, disabled=in_use),
+        tried=report.settings_tried,
+        queries=counted(len(report.changes), "query", "queries"),
+        figures=join(figures),
+        notes=bullets(report.notes),
+        plot=html('<div class="card">{plot}</div>', plot=metric_plot(report)),
+        wins=report.wins,
+        ties=report.ties,
+        losses=report.losses,
+        best=report.best,
+        helped=_changes(state, "Helped most", report.helped),
+        hurt=_changes(state, "Hurt most", report.hurt),
     )
 
 
-def _changes(state: State, heading: str, changes: "list[Change]") -> str:
+def _changes(state: State, heading: str, changes: "list[Change]") -> Markup:
     names = list(state.results.queries)
-    items = "".join(
-        f"<li>{button('query', query_name(state, query), names.index(query), 'class=link')}"
-        f"<span>{before:.2f} → {after:.2f}</span></li>"
+    items = join(
+        html(
+            "<li>{open}<span>{before:.2f} → {after:.2f}</span></li>",
+            open=button("inspect", query_name(state, query), names.index(query), class_="link"),
+            before=before,
+            after=after,
+        )
         for query, before, after in changes[:MOST_LISTED]
     )
-    return f'<div><h3>{heading}</h3><ul class="changes">{items or "<li>None</li>"}</ul></div>'
+    return html(
+        '<div><h3>{heading}</h3><ul class="changes">{items}</ul></div>',
+        heading=heading,
+        items=items or html("<li>None</li>"),
+    )
