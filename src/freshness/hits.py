@@ -10,9 +10,9 @@ from freshness.notices import Notice
 from freshness.policy import Policy, Setting
 from freshness.ranking import Ranking
 from freshness.results import PeriodChoice, Results
-from freshness.values.blanks import is_blank, plain
 from freshness.values.dates import Moment, Notation, reference_time
 from freshness.values.fields import Column, Field, ItemFields, column, has_values, listed
+from freshness.values.ids import NO_ID, id_text
 from freshness.values.matching import FieldMatch
 
 T = TypeVar("T")
@@ -184,19 +184,9 @@ def _marks(evergreen: Field, items: Sequence[Any], fields: ItemFields) -> Column
 
 def _ids(cells: Sequence[Any]) -> Sequence[str]:
     """As text. A hit without one is a document of its own, under a name that no other can have."""
-    if set(map(type, cells)) == {str} and "" not in cells:
+    if set(map(type, cells)) == {str} and NO_ID.isdisjoint(cells):
         return cells
-    return [
-        _id_text(plain(cell))
-        if not is_blank(cell) or (isinstance(cell, str) and cell)
-        else f"\0{row}"
-        for row, cell in enumerate(cells)
-    ]
-
-
-def _id_text(value: Any) -> str:
-    """pandas turns a column of whole numbers into floats, which would match no label."""
-    return f"{value:.0f}" if isinstance(value, float) and value.is_integer() else str(value)
+    return [id_text(cell) or f"\0{row}" for row, cell in enumerate(cells)]
 
 
 def _nowhere(what: str, name: str, fields: ItemFields) -> FreshnessError:

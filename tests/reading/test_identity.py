@@ -10,14 +10,21 @@ def test_a_blank_id_collides_with_no_other():
     assert results("id,score,age\n2,.9,1\n,.8,1\nrow 3,.7,1").ids == ["2", "row 3*", "row 3"]
 
 
+def test_a_programs_word_for_nothing_is_no_id():
+    found = results("id,score,age\nNA,.9,1\nNULL,.8,1\nNULL,.7,1\na,.6,1")
+    assert found.ids == ["NA", "row 3", "row 4", "a"]
+
+
 def test_a_chunk_without_a_document_joins_no_other():
     assert len(set(results("id,doc_id,score,age\n1,2,.9,1\n2,,.8,1").documents)) == 2
+    assert results("id,parent_id,score,age\n1,2,.9,1\n2,,.8,1").documents == ["2", "2"]
 
 
 def test_ids_that_a_spreadsheet_rounded_stay_apart():
     found = reading("id,score,age\n4.51235E+17,.9,1\n4.51235E+17,.8,1\n12e45,.7,1")
     assert found.results.ids == ["4.51235E+17 (row 2)", "4.51235E+17 (row 3)", "12e45"]
     assert "rounded" in found.notices[0]
+    assert len(set(results("id,score,age" + "\n451235123451234000,.9,1" * 2).ids)) == 2
     assert "Row 2, qid: '4.51235E+17'" in str(refusal("qid,score,age\n4.51235E+17,.9,1"))
 
 

@@ -75,6 +75,7 @@ def test_ranks_stand_in_for_missing_scores():
 @pytest.mark.parametrize(
     "text",
     [
+        "A, 2025-12-01\nB, 2025-12-31",
         "title,date\nA,2025-12-01\nB,2025-12-31",
         '[{"title": "A", "age": 31}, {"title": "B", "age": 1}]',
     ],
@@ -83,6 +84,16 @@ def test_without_scores_or_ranks_the_order_serves_on_request(text):
     assert list(question(text).choices) == ["rank"]
     found = results(text, score_kind="rank")
     assert (found.scores, found.ages) == ([1 / 61, 1 / 62], [31, 1])
+
+
+def test_hits_without_scores_keep_their_queries():
+    line = '{"query": "%s", "hits": [{"rank": 1, "age": 3}, {"rank": 2, "age": 4}]}\n'
+    found = results(line % "price" + line % "plans")
+    assert (list(found.queries), found.scores) == (["price", "plans"], [1 / 61, 1 / 62] * 2)
+
+
+def test_scores_that_look_like_logits_are_pointed_out():
+    assert "kind logit" in reading("score,age\n4.2,1\n-7,1").notices[0]
 
 
 def test_the_score_is_the_field_that_the_hits_are_sorted_by():
@@ -137,7 +148,12 @@ def test_a_hits_own_fields_beat_a_strangers(stranger):
 
 @pytest.mark.parametrize(
     "rivals",
-    [["ticket_updated", "created"], ["updated_at", "last_modified"], ["a.updated", "b.created"]],
+    [
+        ["stand", "journal.updated"],
+        ["ticket_updated", "created"],
+        ["updated_at", "last_modified"],
+        ["a.updated", "b.created"],
+    ],
 )
 def test_dates_with_an_equal_claim_raise_a_question(rivals):
     text = f"score,{','.join(rivals)}\n0.9,2025-12-31,2020-01-01"
@@ -161,6 +177,10 @@ def test_a_preferred_date_that_cannot_be_read_is_a_bad_cell(updated):
     assert f"Row 2, updated: {updated!r}" in str(error)
 
 
+def test_relative_dates_are_dates_under_any_name():
+    assert results("score,when\n0.9,3 days ago\n0.8,yesterday").ages == [3, 1]
+
+
 def test_a_flag_named_like_a_date_is_no_date():
     assert results("score,created,published\n0.9,2025-12-31,true").ages == [1]
 
@@ -170,6 +190,8 @@ def test_a_reference_time_makes_dates_beat_ages():
     assert results(text).ages == [1]
     assert results(text, now=None).ages == [400]
     assert results(text, age_field="age").ages == [400]
+    assert list(question(text + "\n0.8,3,").choices) == ["age", "none"]
+    assert results(text + "\n0.8,3,", age_field="none").ages == [1, None]
 
 
 def test_an_option_names_the_reference_time_column():

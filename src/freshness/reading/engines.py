@@ -55,7 +55,7 @@ REPORTED_BY = {
     "l2": "pgvector <->, Qdrant Euclid",
     "negated": "pgvector <#>",
     "distance": "Hamming, Manhattan, or L2 of vectors of any length",
-    "logit": "a cross-encoder reranker",
+    "logit": "cross-encoders",
 }
 
 # Dates that say when a thing was stored, whatever their names suggest. Each comes with the field

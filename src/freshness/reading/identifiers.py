@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from freshness.errors import quoted
+from freshness.reading import vocabulary
 from freshness.reading.raw_table import RawTable
 from freshness.reading.roles import Roles
+from freshness.values.ids import NO_ID, id_text
 
 ROUNDED = "is a long number that a spreadsheet has rounded: save the column as text"
 
 _WHOLE = re.compile(r"\d+\.0")
+_PADDED = re.compile(r"\d{15}00+")
 _ROUNDED = re.compile(r"\d(?:[.,]\d{1,14})?[eE]\+\d\d")
 
 
@@ -32,8 +35,10 @@ def identify(table: RawTable, roles: Roles) -> Identifiers:
     if roles.document and roles.document != roles.id:
         given, more = _without_rounded(table, roles.document)
         notices += more
-        taken = set(given)
         # A hit without a document is one of its own, under a name that no other document has.
+        # Only a parent's id is meant to be shared, with its children.
+        is_parent = roles.id and vocabulary.key(roles.document) == "parentid"
+        taken = set() if is_parent else set(given)
         documents = [
             document or _unlike(id, taken) for document, id in zip(given, ids, strict=True)
         ]
@@ -49,11 +54,17 @@ def texts(table: RawTable, field: str) -> Sequence[str]:
 
 
 def id_texts(table: RawTable, field: str) -> Sequence[str]:
-    """pandas turns whole numbers into floats where one is missing. Those would match no label."""
-    cells = texts(table, field)
-    if not table.is_ours and all(_WHOLE.fullmatch(cell) for cell in cells if cell):
-        return [cell.removesuffix(".0") for cell in cells]
-    return cells
+    """A field's ids, with "" where there is none."""
+    if table.is_ours:
+        return texts(table, field)
+    if table.is_response:
+        return [id_text(cell).strip() for cell in table.columns[field]]
+    ids = texts(table, field)
+    if not NO_ID.isdisjoint(ids):
+        ids = list(map(id_text, ids))
+    if all(_WHOLE.fullmatch(id) for id in ids if id):  # a file that pandas wrote from floats
+        return [id.removesuffix(".0") for id in ids]
+    return ids
 
 
 def is_rounded(id: str) -> bool:
@@ -63,14 +74,22 @@ def is_rounded(id: str) -> bool:
 def _without_rounded(table: RawTable, field: str) -> tuple[Sequence[str], list[str]]:
     """A field's ids. Those that have lost digits may have been different, so they are kept so."""
     ids = id_texts(table, field)
-    if table.is_ours or "+" not in "".join(ids) or not any(map(is_rounded, ids)):
+    rounded = set() if table.is_ours else _rounded(ids)
+    if not rounded:
         return ids, []
     notice = (
-        f"In {quoted(field)}, {quoted(next(filter(is_rounded, ids)))} {ROUNDED}. "
+        f"In {quoted(field)}, {quoted(min(rounded))} {ROUNDED}. "
         "Until then each such row counts as a document of its own, and matches no label."
     )
     numbered = zip(ids, table.numbers, strict=True)
-    return [f"{id} (row {number})" if is_rounded(id) else id for id, number in numbered], [notice]
+    return [f"{id} (row {number})" if id in rounded else id for id, number in numbered], [notice]
+
+
+def _rounded(ids: Sequence[str]) -> set[str]:
+    """A spreadsheet shows a long number as `4.51235E+17`, or keeps 15 digits and adds zeros."""
+    if len(ids) > 1 and all(_PADDED.fullmatch(id) for id in ids if id):
+        return set(filter(None, ids))
+    return set(filter(is_rounded, ids)) if "+" in "".join(ids) else set()
 
 
 def _with_blanks_named(ids: Sequence[str], table: RawTable) -> Sequence[str]:

@@ -89,7 +89,7 @@ _QUERY_WORDS = frozenset(
 _KINDS = frozenset(
     _names(
         "type kind category class group tag tags source author owner lang language status section "
-        "team version page year pinned"
+        "team version page year pinned url path file filename document doc"
     )
 )
 _TIMELY = re.compile(

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from freshness.reading.cell_shapes import is_number
-from freshness.reading.formats.header import Row, count_headings, names_a_score
+from freshness.reading.formats.header import Row, count_headings, is_value, names_a_score
 from freshness.reading.formats.rows import Rows, TableBuilder, from_rows
 from freshness.reading.formats.text import HEAD_ROWS, count_lines, head_lines, lines, pieces
 from freshness.reading.limits import Limits
@@ -16,10 +15,10 @@ from freshness.steps import Steps
 
 
 class _Sense(NamedTuple):
-    """What splitting at some separator brings to light. Headings count for more than numbers."""
+    """What splitting at some separator brings to light. Headings count for more than values."""
 
     headings: int
-    numbers: int
+    values: int
 
 
 def read_csv(text: str, options: ReadOptions, limits: Limits) -> Steps[RawTable]:
@@ -43,8 +42,8 @@ def _sense(head: list[str], separator: str) -> _Sense:
     # Results may have no scores, but then a header has to be the first row that splits.
     headers = [*filter(names_a_score, rows), *rows[:1]]
     headings = max(map(count_headings, headers), default=0)
-    numbers = sum(is_number(cell) for row in rows for cell in row)
-    return _Sense(headings if headings > 1 else 0, numbers)
+    values = sum(is_value(cell) for row in rows for cell in row)
+    return _Sense(headings if headings > 1 else 0, values)
 
 
 def _read(

@@ -1,6 +1,6 @@
 """Finding the hits in a tree of objects and lists, by their shape."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from freshness.errors import FreshnessError, quoted
@@ -8,7 +8,8 @@ from freshness.reading import engines, vocabulary
 from freshness.reading.formats.parser import embedded
 from freshness.reading.limits import check_depth
 from freshness.reading.raw_table import INDEX
-from freshness.reading.vocabulary import is_score, key
+from freshness.reading.read_options import ReadOptions
+from freshness.reading.vocabulary import DateKind, is_score, key
 
 _ABOUT_QUERY = frozenset(vocabulary.QUERY_ID + vocabulary.QUERY + vocabulary.QUERY_TIME)
 
@@ -30,12 +31,20 @@ def _is_hit_list(name: str) -> bool:
     return key(name) in engines.HIT_LISTS
 
 
-class HitFinder:
-    """Takes the names of any fields that the user chose, which may be ones that it cannot know."""
+def is_rank_or_time(name: str) -> bool:
+    """What marks a hit in a response that has no scores."""
+    is_date = vocabulary.is_timely(name) and vocabulary.date_kind(name) <= DateKind.PLAIN
+    return is_date or vocabulary.is_age(name) or key(name) in vocabulary.RANK
 
-    def __init__(self, score_field: str | None = None, context: Iterable[str | None] = ()) -> None:
-        self.score = (score_field or "").rpartition(".")[2]
-        self.context = set(context)
+
+class HitFinder:
+    """`marks_hit` says which field's name makes an object a hit. It is called the score below."""
+
+    def __init__(self, options: ReadOptions, marks_hit: Callable[[str], bool] = is_score) -> None:
+        self.marks_hit = marks_hit
+        # Fields that the user chose may have names that the vocabulary lacks.
+        self.score = (options.score_field or "").rpartition(".")[2]
+        self.context = {options.query_field, options.query_time_field}
 
     def is_hit(self, node: Any) -> bool:
         """An object with a score, a (document, score) pair, or a database row."""
@@ -57,7 +66,7 @@ class HitFinder:
             if isinstance(value, dict) and value.keys() not in ({"value"}, {"values"}):
                 if levels > 1 and self._has_score(value, levels - 1):
                     return True
-            elif not isinstance(value, list) and (name == self.score or is_score(name)):
+            elif not isinstance(value, list) and (name == self.score or self.marks_hit(name)):
                 return True
         return False
 

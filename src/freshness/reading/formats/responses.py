@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from freshness.errors import FreshnessError, quoted
 from freshness.reading import engines
 from freshness.reading.formats.flattening import from_groups
-from freshness.reading.formats.hits import Group, HitFinder
+from freshness.reading.formats.hits import Group, HitFinder, is_rank_or_time
 from freshness.reading.formats.parser import Parser
 from freshness.reading.formats.text import HEAD_SIZE
 from freshness.reading.limits import Limits
@@ -48,18 +48,21 @@ class _Document(NamedTuple):
 
 
 def read_response(text: str, options: ReadOptions, limits: Limits) -> Steps[RawTable]:
-    finder = HitFinder(options.score_field, [options.query_field, options.query_time_field])
+    finder = HitFinder(options)
     _refuse_too_many_hits(text, finder, limits)
     parser = Parser(text)
     documents: list[_Document] = []
     left_over = yield from within(0, 0.9, _parse(parser, documents, limits))
     sections, between = _sections(documents, finder)
-    groups: list[Group] = []
-    for heading, values in sections:
-        groups += finder.groups(values, heading)
-        yield 0.9
-    if not any(group.hits for group in groups):
-        groups = _unscored([document.value for document in documents])
+    for each_finder in (finder, HitFinder(options, is_rank_or_time)):
+        groups: list[Group] = []
+        for heading, values in sections:
+            groups += each_finder.groups(values, heading)
+            yield 0.9
+        if any(group.hits for group in groups):
+            break
+    else:
+        groups = [_first_records([document.value for document in documents])]
 
     notices = []
     if left_over:
@@ -164,18 +167,13 @@ def _sections(
     return [section for section in sections if section[1]], between
 
 
-def _unscored(values: list[Any]) -> list[Group]:
-    """Failing hits with scores, the outermost lists of objects, whose order is all they give."""
+def _first_records(values: list[Any]) -> Group:
+    """Failing hits, the outermost list of objects, whose fields the user may be able to name."""
     level: list[Any] = [values] if len(values) > 1 else values
     while level:
-        lists = [node for node in level if _is_records(node)]
-        if lists:
-            alike = [each for each in lists if each[0].keys() & lists[0][0].keys()]
-            return [Group("", records, {}) for records in alike]
+        for node in level:
+            if isinstance(node, list) and node and all(isinstance(each, dict) for each in node):
+                return Group("", node, {})
         nested = (node for node in level if isinstance(node, list | dict))
         level = list(chain.from_iterable(n.values() if isinstance(n, dict) else n for n in nested))
     raise FreshnessError("The response holds no hits with scores")
-
-
-def _is_records(node: Any) -> bool:
-    return isinstance(node, list) and bool(node) and all(isinstance(one, dict) for one in node)

@@ -5,13 +5,14 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from freshness.errors import FreshnessError, quoted
+from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import vocabulary
 from freshness.reading.cell_shapes import is_number, is_yes_or_no, looks_like_date
 from freshness.reading.raw_table import SparseColumn
 from freshness.reading.roles.candidates import Candidates
 from freshness.reading.vocabulary import DateKind
-from freshness.values.date_forms import SMALLEST_EPOCH, date_in_path
+from freshness.values.blanks import is_blank
+from freshness.values.date_forms import SMALLEST_EPOCH, date_in_path, is_relative
 from freshness.values.dates import Notation, read_dates
 from freshness.values.durations import DAY
 from freshness.values.fields import Column
@@ -71,7 +72,10 @@ def _is_year(name: str) -> bool:
 def _holds_dates(fields: Candidates, name: str) -> bool:
     epochs = min(fields.unnamed_numbers.get(name, [0])) >= SMALLEST_EPOCH
     timely = epochs or vocabulary.is_timely(name)
-    dated = [looks_like_date(cell, timely) for cell in fields.samples[name] if cell]
+    cells = list(filter(None, fields.samples[name]))
+    if name not in fields.unnamed_numbers and cells and all(map(is_relative, map(str, cells))):
+        return True
+    dated = [looks_like_date(cell, timely) for cell in cells]
     return any(dated) if timely else 2 * sum(dated) > len(dated)
 
 
@@ -98,6 +102,7 @@ def _age(fields: Candidates, score: str, kinds: Kinds) -> str:
     # An age was true when it was written down. Only a date can be counted from another time.
     dates = [name for name, kind in kinds.items() if kind <= DateKind.PLAIN]
     if fields.options.now and not all(map(vocabulary.is_anothers, dates)):
+        _ask_if_ages_would_be_lost(fields, ages[0], dates)
         fields.notices.append(
             f"A reference time is given, so ages come from dates and not from {quoted(ages[0])}."
         )
@@ -105,6 +110,15 @@ def _age(fields: Candidates, score: str, kinds: Kinds) -> str:
     if len(ages) > 1 and "age_days" not in ages:
         raise fields.ask("the age", "age_field", ages)
     return "age_days" if "age_days" in ages else ages[0]
+
+
+def _ask_if_ages_would_be_lost(fields: Candidates, age: str, dates: list[str]) -> None:
+    rows = zip(fields.head(age), *map(fields.head, dates), strict=True)
+    if any(not is_blank(own) and all(map(is_blank, dated)) for own, *dated in rows):
+        choices = {age: f"Ages: {fields.label(age)}", "none": f"Dates: {fields.label(dates[0])}"}
+        raise Question(
+            "Some rows have an age but no date. Which should count?", "age_field", choices
+        )
 
 
 def _unnamed_age(fields: Candidates, score: str) -> str:
@@ -148,10 +162,14 @@ def _dates(fields: Candidates, kinds: Kinds) -> list[str]:
             "and may not say how old the content is."
         )
     usable = own or usable
-    if telling := {name: kind for name, kind in usable.items() if kind <= DateKind.PLAIN}:
+    telling = {name: kind for name, kind in usable.items() if kind <= DateKind.PLAIN}
+    unknown = [name for name, kind in usable.items() if kind == DateKind.UNKNOWN]
+    own_unknown = [name for name in unknown if not vocabulary.owner(name)]
+    if telling and own_unknown and all(map(vocabulary.owner, telling)):
+        raise fields.ask("the date", "date_field", [*own_unknown, *telling])
+    if telling:
         return _of_one_thing(fields, telling)
-    if unknown := [name for name, kind in usable.items() if kind == DateKind.UNKNOWN]:
-        unknown = [name for name in unknown if not vocabulary.owner(name)] or unknown
+    if unknown := own_unknown or unknown:
         if len(unknown) > 1:
             raise fields.ask("the date", "date_field", unknown)
         return unknown

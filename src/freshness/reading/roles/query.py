@@ -66,7 +66,7 @@ def query_by_evidence(fields: Candidates, score: str, hit: str, taken: Collectio
             if explains_repeats or (order.is_sorted and in_runs):
                 sure[name] = lists
         elif order.is_sorted and in_runs:
-            full_lists = all(len(rows) > 1 for rows in lists[:-1])
+            full_lists = sum(order) > 1 and all(len(rows) > 1 for rows in lists[:-1])
             if explains_repeats or (full_lists and not vocabulary.describes_document(name)):
                 sure[name] = lists
             elif sum(order) >= _BEYOND_CHANCE and full_lists:
@@ -94,8 +94,8 @@ def _could_be_query(fields: Candidates, name: str) -> bool:
         return False
     if vocabulary.is_score(name) or vocabulary.key(name) in vocabulary.TITLE + vocabulary.RANK:
         return False
-    sample = fields.samples[name]
-    return len(set(map(str, sample))) < len(sample) or len(sample) < len(fields.head(name))
+    first = fields.table.columns[name][:50]
+    return len(set(map(str, first))) < len(first) or "" in first
 
 
 def _parted_by(cells: Sequence[Any]) -> Lists:

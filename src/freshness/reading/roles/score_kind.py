@@ -42,6 +42,11 @@ def find_score_kind(fields: Candidates, score: str, rank: str, lists: Lists) -> 
         choices = {kind: _label(kind) for kind in KIND_LABELS if _fits(kind, known)}
         message = f"{quoted(score)} {doubt}. Which kind of score is it?"
         raise Question(message, "score_kind", choices)
+    if known and min(known) < -1 < 1 < max(known) and not fields.table.is_ours:
+        fields.notices.append(
+            f"{quoted(score)} runs from {min(known):g} to {max(known):g}. If these are a "
+            "reranker's logits, choose the score kind logit."
+        )
     return "similarity"
 
 
@@ -90,4 +95,4 @@ def _fits(kind: str, scores: list[float]) -> bool:
 
 def _label(kind: str) -> str:
     reporters = engines.REPORTED_BY.get(kind)
-    return f"{KIND_LABELS[kind]} ({reporters})" if reporters else KIND_LABELS[kind]
+    return f"{KIND_LABELS[kind]}. From {reporters}" if reporters else KIND_LABELS[kind]
