@@ -9,13 +9,15 @@ import sys
 import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import Row, race
-from freshness.reading import ReadOptions, read
+from freshness import FreshnessError
+from freshness.reading import COMMAND_LIMITS, ReadOptions, read
 
 Hit = dict[str, Any]
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -80,6 +82,10 @@ def _print(hits: Iterator[Hit], dimensions: int = 0) -> bytes:
     return f"[{', '.join(points)}]".encode()
 
 
+def _own_keys(hits: Iterator[Hit]) -> bytes:
+    return json.dumps([h | {"metadata": {f"tag {h['id']}": 1}} for h in hits], default=str).encode()
+
+
 def _workbook(hits: Iterator[Hit]) -> bytes:
     from openpyxl import Workbook
 
@@ -102,6 +108,7 @@ FORMATS: dict[str, tuple[Callable[[Iterator[Hit]], bytes], int]] = {
         lambda hits: "\n".join(json.dumps(h, default=str) for h in hits).encode(),
         4_000,
     ),
+    "JSON with a key for each hit": (_own_keys, 900),
     "a print": (_print, 500),
     "a print with 1,536-number vectors": (partial(_print, dimensions=1536), 50),
 }
@@ -138,9 +145,8 @@ def _million(folder: Path) -> Iterator[Row]:
     _check_same(folder / "ours", folder / "plain")
     what, peak = "rerank a million-row CSV", max(our_peaks) / 1e9
     speed = f"{plain / ours:.2f}× as fast"
-    yield Row(
-        what, f"{ours:.1f} s", f"plain script {plain:.1f} s", speed, "no slower", ours <= plain
-    )
+    peer = f"plain script {plain:.1f} s"
+    yield Row(what, f"{ours:.1f} s", peer, speed, "twice as fast", 2 * ours <= plain)
     peer = f"plain script {max(plain_peaks) / 1e9:.2f} GB"
     yield Row(f"{what}: memory", f"{peak:.2f} GB", peer, "", "under 1.5 GB", peak < 1.5)
     growth = ours / tenth
@@ -174,8 +180,34 @@ def _growth(name: str, write: Callable[[Iterator[Hit]], bytes], count: int) -> R
     )
 
 
+def _unquoted() -> Row:
+    """The fast path for lines without quotes, against the same file with a quote in its header."""
+    data = as_csv(draw_hits(200_000))
+    fast, slow = race(partial(read, data), partial(read, data.replace(b"id", b'"id"', 1)))
+    peer, speed = f"through csv.reader {slow * 1000:.0f} ms", f"{slow / fast:.2f}× as fast"
+    what = "read 200,000 rows of CSV without quotes"
+    return Row(what, f"{fast * 1000:.0f} ms", peer, speed, "faster", fast < slow)
+
+
+def _refusal(name: str, hit: str) -> Row:
+    data = f"[{', '.join([hit] * (COMMAND_LIMITS.rows + 1))}]".encode()
+
+    def refuse() -> None:
+        with suppress(FreshnessError):
+            read(data)
+            raise AssertionError("The input was not refused")
+
+    (seconds,) = race(refuse, repeats=3)
+    return Row(
+        f"refuse {name} past the row limit", f"{seconds:.2f} s", "", "", "under 2 s", seconds < 2
+    )
+
+
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield from _million(Path(folder))
     for name, (write, count) in FORMATS.items():
         yield _growth(name, write, count)
+    yield _unquoted()
+    yield _refusal("JSON", '{"id": 1, "score": 0.5, "age": 3}')
+    yield _refusal("a print", "ScoredPoint(id=1, score=0.5, payload={'age': 3})")

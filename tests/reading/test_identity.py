@@ -64,3 +64,9 @@ def test_a_links_further_columns_are_fields_and_play_no_role():
     )
     assert (found.scores, found.ages, found.reference_time(0)) == ([0.5], [3], 86400)
     assert (found.fields["payload.page"], found.extra["rank"]) == (["intro"], ["7"])
+
+
+@pytest.mark.parametrize("notes", [["checked"] * 5, ["look at this again", "", "", "", ""]])
+def test_a_status_or_a_remark_is_no_title(notes):
+    rows = [f"d{n},0.5,1,{note}" for n, note in enumerate(notes)]
+    assert results("\n".join(["id,score,age,notes", *rows])).titles[0] == "d0"

@@ -87,7 +87,7 @@ def _read_strictly(
 def _split(piece: str, separator: str, width: int) -> list[list[str]] | None:
     """The fast path: the columns of whole lines without quotes, if each has `width` cells.
 
-    One split of the whole piece takes half the time of `csv.reader`, which builds a list a row.
+    One split of the whole piece is quicker than `csv.reader`, which builds a list for each row.
     Each line's end becomes a cell of its own, which shows whether the lines kept step.
     """
     if "\r" in piece:

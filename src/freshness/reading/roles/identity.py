@@ -48,8 +48,9 @@ def find_title(fields: Candidates, taken: Collection[str]) -> str:
     def length(name: str) -> int:
         texts = (cell for cell in fields.samples[name] if isinstance(cell, str))
         words = [text for text in texts if not is_number(text) and not is_yes_or_no(text)]
-        is_category = len(words) >= 10 * len(set(words))
-        return 0 if is_category else sum(map(len, words))
+        is_category = len(words) >= 5 * len(set(words))
+        is_remark = 2 * len(words) < min(len(fields.table.numbers), 50)  # most rows have none
+        return 0 if is_category or is_remark else sum(map(len, words))
 
     pool = fields.unnamed if fields.table.is_response else fields.names
     return max((n for n in pool if n not in taken and length(n)), key=length, default="")
