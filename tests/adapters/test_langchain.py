@@ -6,7 +6,7 @@ from langchain_core.documents import Document
 from langchain_core.embeddings import FakeEmbeddings
 from langchain_core.vectorstores import InMemoryVectorStore
 
-from freshness import Exponential, FreshnessError
+from freshness import Exponential, FreshnessError, Policy
 from freshness.adapters.langchain import FreshnessRetriever
 from tests.engines.frameworks import KnownVectors
 
@@ -18,7 +18,7 @@ def retriever(store=None, **options):
         store = InMemoryVectorStore(KnownVectors([[1, 0.1], [1, 0.2], [1, 0.3]]))
         store.add_texts(DATES, [{"at": date} for date in DATES.values()], ids=list(DATES))
     options = {"date": "at", "score_kind": "similarity", "now": "2026-01-01"} | options
-    return FreshnessRetriever(vectorstore=store, decay=Exponential("60d"), **options)
+    return FreshnessRetriever(vectorstore=store, **{"decay": Exponential("60d")} | options)
 
 
 def ids(documents):
@@ -53,10 +53,11 @@ def test_passes_search_arguments_on():
 
 
 def test_converts_distances_and_leaves_documents_unchanged():
-    hits = [(Document("", id=str(d), metadata={"at": "2025-12-01"}), d) for d in (0.8, 0.1)]
+    hits = [(Document("", id=str(d), metadata={"at": "2025-12-01"}), d) for d in (0.8, 0.1, 0.5)]
     before = deepcopy(hits)
     assert ids(retriever(returning(*hits), score_kind="cosine-distance").invoke("q")) == [
         "0.1",
+        "0.5",
         "0.8",
     ]
     assert hits == before
@@ -71,3 +72,16 @@ def test_refuses_documents_without_scores():
     document = Document("", metadata={"at": "2025-12-01"})
     with pytest.raises(FreshnessError, match="Document 2 has no score"):
         retriever(returning((document, 0.5), (document, None))).invoke("q")
+
+
+def test_refuses_even_two_distances_that_it_was_told_are_similarities():
+    hits = [(Document("", metadata={"at": "2025-12-01"}), distance) for distance in (0.1, 0.8)]
+    with pytest.raises(FreshnessError, match="score_kind"):
+        retriever(returning(*hits)).invoke("q")
+
+
+def test_reads_a_period_from_the_query():
+    timely = retriever(decay=Policy(Exponential("60d"), periods=True), k=1)
+    assert ids(timely.invoke("pricing")) == ["current"]
+    assert ids(timely.invoke("pricing in July 2024")) == ["stale"]
+    assert ids(asyncio.run(timely.ainvoke("pricing in July 2025"))) == ["middling"]

@@ -5,10 +5,12 @@ from typing import Any
 
 from haystack import Document, component, default_from_dict, default_to_dict
 
-from freshness.adapters import rank
-from freshness.decay import Decay
+from freshness.adapters import check_fields, rank, setting_from
 from freshness.errors import FreshnessError
+from freshness.policy import Setting
 from freshness.values.dates import Moment, reference_time
+
+_SAVED = ("date", "date_format", "age", "evergreen", "document", "score_kind", "check_order")
 
 
 @component
@@ -17,34 +19,43 @@ class FreshnessRanker:
 
     def __init__(
         self,
-        decay: Decay,
-        date: str | list[str],
+        decay: Setting,
+        date: str | list[str] | None = None,
         *,
+        date_format: str | None = None,
+        age: str | None = None,
         evergreen: str | None = None,
+        document: str | None = None,
         score_kind: str = "similarity",
+        check_order: bool = True,
         now: Moment | None = None,
         top_k: int | None = None,
     ) -> None:
-        self.decay, self.date, self.evergreen, self.score_kind = decay, date, evergreen, score_kind
-        self.now: Moment | None = None if now is None else reference_time(now)
+        self.decay = setting_from(decay)
+        self.date, self.date_format, self.age = date, date_format, age
+        self.evergreen, self.document = evergreen, document
+        self.score_kind, self.check_order = score_kind, check_order
+        self.now: Moment | None = None if now is None else reference_time(now, date_format)
         self.top_k = _checked(top_k)
+        check_fields(self)
 
     @component.output_types(documents=list[Document])
-    def run(self, documents: list[Document], top_k: int | None = None) -> dict[str, list[Document]]:
-        ranking = rank(self, [doc.score for doc in documents], [doc.meta for doc in documents])
+    def run(
+        self, documents: list[Document], top_k: int | None = None, query: str | None = None
+    ) -> dict[str, list[Document]]:
+        """A policy that reads periods needs the `query`."""
+        scores, metadata = [doc.score for doc in documents], [doc.meta for doc in documents]
+        ranking = rank(self, scores, metadata, query)
         best = ranking.order[: _checked(top_k) or self.top_k]
         return {"documents": [_scored(documents[row], ranking.adjusted[row]) for row in best]}
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("date", "evergreen", "score_kind", "now", "top_k")
-        others = {name: getattr(self, name) for name in names}
+        others = {name: getattr(self, name) for name in (*_SAVED, "now", "top_k")}
         return default_to_dict(self, decay=self.decay.to_dict(), **others)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "FreshnessRanker":
-        given = data["init_parameters"]
-        parameters = given | {"decay": Decay.from_dict(given["decay"])}
-        return default_from_dict(cls, data | {"init_parameters": parameters})
+        return default_from_dict(cls, data)
 
 
 def _scored(document: Document, score: float) -> Document:

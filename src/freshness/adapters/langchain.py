@@ -8,11 +8,10 @@ from langchain_core.vectorstores import VectorStore
 from pydantic import Field, model_validator
 
 from freshness.adapters import rank
-from freshness.decay import Decay
-from freshness.values.dates import Moment
+from freshness.adapters.model import AdapterModel
 
 
-class FreshnessRetriever(BaseRetriever):
+class FreshnessRetriever(BaseRetriever, AdapterModel):
     """Fetches `fetch_k` documents, re-ranks them by score and age, and keeps the best `k`.
 
     `score_kind` says what the store's `similarity_search_with_score` reports. It has no default,
@@ -20,11 +19,7 @@ class FreshnessRetriever(BaseRetriever):
     """
 
     vectorstore: VectorStore
-    decay: Decay
-    date: str | list[str]
-    score_kind: str
-    evergreen: str | None = None
-    now: Moment | None = None
+    score_kind: str = Field()
     fetch_k: int = Field(default=20, gt=0)
     k: int = Field(default=4, gt=0)
     search_kwargs: dict[str, Any] = Field(default_factory=dict)
@@ -38,15 +33,21 @@ class FreshnessRetriever(BaseRetriever):
     def _get_relevant_documents(
         self, query: str, *, run_manager: Any, k: int | None = None, **kwargs: Any
     ) -> list[Document]:
-        search = self.vectorstore.similarity_search_with_score
-        return self._best(search(query, k=self.fetch_k, **self.search_kwargs | kwargs), k)
+        hits = self.vectorstore.similarity_search_with_score(query, **self._arguments(kwargs))
+        return self._best(query, hits, k)
 
     async def _aget_relevant_documents(
         self, query: str, *, run_manager: Any, k: int | None = None, **kwargs: Any
     ) -> list[Document]:
         search = self.vectorstore.asimilarity_search_with_score
-        return self._best(await search(query, k=self.fetch_k, **self.search_kwargs | kwargs), k)
+        return self._best(query, await search(query, **self._arguments(kwargs)), k)
 
-    def _best(self, hits: list[tuple[Document, float]], k: int | None) -> list[Document]:
-        ranking = rank(self, [score for _, score in hits], [doc.metadata for doc, _ in hits])
+    def _arguments(self, given: dict[str, Any]) -> dict[str, Any]:
+        return self.search_kwargs | given | {"k": self.fetch_k}
+
+    def _best(
+        self, query: str, hits: list[tuple[Document, float]], k: int | None
+    ) -> list[Document]:
+        scores, metadata = [score for _, score in hits], [doc.metadata for doc, _ in hits]
+        ranking = rank(self, scores, metadata, query, best_first=True)
         return [hits[row][0] for row in ranking.order[: k or self.k]]

@@ -1,31 +1,18 @@
 """A LlamaIndex node postprocessor that decays scores."""
 
-from typing import Annotated
-
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
-from pydantic import BeforeValidator, Field, PlainSerializer, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from freshness.adapters import rank
-from freshness.decay import Decay
-from freshness.values.dates import Moment
+from freshness.adapters.model import AdapterModel
 
 _NODES = TypeAdapter(list[NodeWithScore])  # builds a list faster than one call a node
-_Setting = Annotated[
-    Decay,
-    BeforeValidator(lambda value: Decay.from_dict(value) if isinstance(value, dict) else value),
-    PlainSerializer(Decay.to_dict),
-]
 
 
-class FreshnessPostprocessor(BaseNodePostprocessor):
+class FreshnessPostprocessor(BaseNodePostprocessor, AdapterModel):
     """Re-ranks nodes by score and age, and keeps the best `top_n`, or all of them."""
 
-    decay: _Setting
-    date: str | list[str]
-    evergreen: str | None = None
-    score_kind: str = "similarity"
-    now: Moment | None = None
     top_n: int | None = Field(default=None, gt=0)
 
     @classmethod
@@ -36,7 +23,8 @@ class FreshnessPostprocessor(BaseNodePostprocessor):
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         inner = [hit.node for hit in nodes]
-        ranking = rank(self, [hit.score for hit in nodes], [node.metadata for node in inner])
+        scores, metadata = [hit.score for hit in nodes], [node.metadata for node in inner]
+        ranking = rank(self, scores, metadata, query_bundle.query_str if query_bundle else None)
         adjusted, best = ranking.adjusted, ranking.order[: self.top_n]
         rescored = [{"node": inner[row], "score": adjusted[row]} for row in best]
         return _NODES.validate_python(rescored)
