@@ -17,11 +17,12 @@ from tests.page.support import opened, ranked
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"```(python|sh)\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.S)
+NEED_ENGINES = ("export", "engines", "adapters")
 EXAMPLES = [
     pytest.param(language, code, output, id=f"{page.stem}-{number}")
     for page in PAGES
     for number, (language, code, output) in enumerate(BLOCK.findall(page.read_text("utf-8")))
-    if "scripts/run.py" not in code and (page.stem, language) != ("engines", "python")
+    if "scripts/run.py" not in code and not (language == "python" and page.stem in NEED_ENGINES)
 ]
 
 

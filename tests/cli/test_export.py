@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,8 @@ def test_code_goes_to_stdout_and_notes_to_stderr(target):
 def test_a_file_gives_the_defaults():
     result = run("qdrant", "-", "--format", "json", input=Path(QDRANT).read_text())
     body = json.loads(result.stdout)
-    assert body["prefetch"]["limit"] == body["limit"] == 6
+    assert (body["prefetch"], body["limit"]) == ("{{search}}", 6)
+    assert "as a prefetch with a limit of 6" in result.stderr
     assert '"datetime_key": "created_at"' in result.stdout
     assert "payload." not in result.stdout
 
@@ -82,3 +84,33 @@ def test_bad_input_exits_2(arguments, words):
     result = run(*arguments.split())
     assert (result.exit_code, result.stdout) == (2, "")
     assert words in result.stderr
+
+
+def test_a_vector_field_asks_for_a_plain_vector_search():
+    result = run("qdrant", QDRANT, "--vector-field", "dense", "--format", "json")
+    prefetch = {"query": "{{query_vector}}", "using": "dense", "limit": 6}
+    assert json.loads(result.stdout)["prefetch"] == prefetch
+    assert "filtered, hybrid or reranked" in result.stderr
+
+
+def test_a_question_names_its_option_and_choices():
+    result = run("opensearch", QDRANT)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "--engine-score" in result.stderr
+    assert "inverse-l2" in result.stderr
+
+
+def test_the_install_line_comes_with_text_that_imports_the_library():
+    assert re.search(r"Needs: .*pip install \S+\.whl", run("python").stderr)
+    assert "pip install" not in run("qdrant").stderr + run("javascript").stderr
+
+
+def test_a_compact_reference_time_is_a_date():
+    assert 'now="2026-01-01T00:00:00Z"' in run("python", "--now", "20260101").stdout
+
+
+def test_a_policy_is_checked_against_the_file():
+    misspelt = run("qdrant", QDRANT, "--rule", "doc_typ=faq:none")
+    assert misspelt.exit_code == 2
+    assert "No row has 'doc_typ'" in misspelt.stderr
+    assert "matches no row" in run("qdrant", QDRANT, "--rule", "title=faq:none").stderr

@@ -22,18 +22,24 @@ class InProcess(Engine):
         pass
 
 
+def _as(kind, row, number):
+    """Some score that the kind allows."""
+    return {"rank": row + 1, "distance": abs(number)}.get(kind, number)
+
+
 class Python(InProcess):
     target = "python"
     kinds = tuple(SCORE_KINDS)
 
     def load(self, case):
         rows = enumerate(zip(case.cosines, case.documents, strict=True))
-        self.hits = [{"id": n, "score": cosine, **d} for n, (cosine, d) in rows][: case.depth]
+        hits = [{"id": n, "score": _as(case.kind, n, cosine), **d} for n, (cosine, d) in rows]
+        self.hits = hits[: case.depth]
 
     def plain(self, case):
         return list(map(self.pair, self.hits))
 
-    def variables(self):
+    def variables(self, case):
         return {"hits": self.hits}
 
     def pair(self, hit):
@@ -63,8 +69,8 @@ class LangChain(InProcess):
         hits = self.store.similarity_search_with_score("anything", case.depth)
         return [(int(document.id), score) for document, score in hits]
 
-    def variables(self):
-        return {"vectorstore": self.store}
+    def variables(self, case):
+        return {"vectorstore": self.store, "search": {}}
 
     def pair(self, hit):
         return int(hit.id), None  # a retriever returns no scores
@@ -87,8 +93,9 @@ class LlamaIndex(InProcess):
         retriever = self.index.as_retriever(similarity_top_k=case.depth)
         return list(map(self.pair, retriever.retrieve("anything")))
 
-    def variables(self):
-        return {"index": self.index}
+    def variables(self, case):
+        nodes = self.index.as_retriever(similarity_top_k=case.depth).retrieve("anything")
+        return {"index": self.index, "nodes": nodes}
 
     def pair(self, hit):
         return int(hit.id_), hit.score
@@ -107,10 +114,11 @@ class Haystack(InProcess):
     def plain(self, case):
         return list(map(self.pair, self.store.embedding_retrieval(QUERY, top_k=case.depth)))
 
-    def variables(self):
+    def variables(self, case):
         self.pipeline = Pipeline()
         self.pipeline.add_component("retriever", InMemoryEmbeddingRetriever(self.store))
-        return {"pipeline": self.pipeline}
+        documents = self.store.embedding_retrieval(QUERY, top_k=case.depth)
+        return {"pipeline": self.pipeline, "documents": documents}
 
     def pair(self, hit):
         return int(hit.id), hit.score

@@ -15,8 +15,10 @@ E = edge.Expression
 def condition(data):
     if "is_empty" in data:
         return edge.IsEmptyCondition(**data["is_empty"])
+    if "has_id" in data:
+        return edge.HasIdCondition(set(data["has_id"]))
     if "range" in data:
-        dates = isinstance(data["range"]["gte"], str)
+        dates = str in map(type, data["range"].values())
         bounds = (edge.RangeDateTime if dates else edge.RangeFloat)(**data["range"])
         return edge.FieldCondition(data["key"], range=bounds)
     if "match" in data:
@@ -34,7 +36,7 @@ def expression(data):
     match name:
         case "sum" | "mult":
             return getattr(E, kind)(list(map(expression, inner)))
-        case "neg" | "abs":
+        case "neg" | "abs" | "exp" | "ln":
             return getattr(E, kind)(expression(inner))
         case "datetime" | "datetime_key":
             return getattr(E, kind)(inner)
@@ -78,12 +80,20 @@ class QdrantEdge(Engine):
         self.shard.update(edge.UpdateOperation.delete_points_by_filter(edge.Filter()))
         self.shard.update(edge.UpdateOperation.upsert_points([edge.Point(n, *r) for n, r in rows]))
 
-    def query_points(self, collection, *, query, limit, prefetch=None):
+    def query_points(self, collection, *, query, limit, prefetch=None, **others):
         """QdrantClient's method. The request goes through the client's models, as it does there."""
         assert collection == "documents"
+        assert not any(others.values())
         request = models.QueryRequest(query=query if prefetch else None, prefetch=prefetch)
         body = request.model_dump(mode="json", exclude_none=True)
         return SimpleNamespace(points=self.send({"query": query, **body, "limit": limit}))
+
+    def scroll(self, collection, scroll_filter, limit, *, with_payload):
+        where = condition(scroll_filter.model_dump(mode="json", exclude_none=True))
+        return self.shard.scroll(edge.ScrollRequest(limit=limit, filter=where))
+
+    def variables(self, case):
+        return {"client": self.client, "search": models.Prefetch(query=QUERY)}
 
     def send(self, body):
         if prefetch := body.get("prefetch"):
@@ -114,15 +124,17 @@ class QdrantEdgeIndexed(QdrantEdge):
 
     indexes = (
         *((name, "Datetime") for name in ("updated_at", "created_at", "about.published")),
-        *((name, "Integer") for name in ("ts", "ts_ms", "level", "pinned", "reviewed")),
-        *((name, "Keyword") for name in ("doc_type", "tags", "flag")),
+        *((name, "Integer") for name in ("ts", "level", "pinned", "reviewed")),
+        *((name, "Float") for name in ("ts_ms", "weight", "expires")),
+        *((name, "Keyword") for name in ("doc_type", "tags", "flag", "superseded_by")),
+        ("valid_until", "Datetime"),
     )
 
 
 class QdrantLocal(Engine):
     target = "qdrant"
     kinds = tuple(METRICS)
-    plain, pair = QdrantEdge.plain, QdrantEdge.pair
+    plain, pair, variables = QdrantEdge.plain, QdrantEdge.pair, QdrantEdge.variables
 
     def __init__(self, folder):
         pass

@@ -8,7 +8,7 @@ import psycopg
 import pytest
 from psycopg import sql
 
-from tests.engines.cases import QUERY
+from tests.engines.cases import EXPIRIES, QUERY
 from tests.engines.engine import Engine
 
 
@@ -41,19 +41,25 @@ class OpenSearch(Engine):
         return answer
 
     def load(self, case):
-        types = {n: {"type": "date" if s == "iso" else "long"} for n, s in case.dates.items()}
+        dates = case.dates | EXPIRIES
+        types = {n: {"type": "date" if s == "iso" else "long"} for n, s in dates.items()}
         self.send("PUT", "/documents/_mapping", {"properties": types})
         self.size, lines = len(case.documents), []
         for row, (cosine, document) in enumerate(zip(case.cosines, case.documents, strict=True)):
             lines += [{"index": {"_id": row}}, {"similarity": (1 + cosine) / 2, **document}]
         self.send("POST", "/documents/_bulk?refresh=true", *lines)
 
-    def without_knn(self, body):
-        assert body["query"] == {"knn": {"embedding": {"vector": QUERY, "k": body["size"]}}}
-        return body
+    def knn(self, size):
+        return {"query": {"knn": {"embedding": {"vector": QUERY, "k": size}}}}
 
     def search(self, *, index, body):
-        return self.send("POST", f"/{index}/_search", self.without_knn(body) | self.nearest())
+        [(key, clause)] = self.knn(body["size"]).items()
+        if body.get(key) == clause:
+            body = {name: part for name, part in body.items() if name != key} | self.nearest()
+        return self.send("POST", f"/{index}/_search", body)
+
+    def variables(self, case):
+        return {"client": self, "search": self.nearest()}
 
     def nearest(self):
         ours = {"ids": {"values": list(range(self.size))}}
@@ -76,9 +82,8 @@ class Elasticsearch(OpenSearch):
 
     target = "elasticsearch"
 
-    def without_knn(self, body):
-        assert body["knn"] == {"field": "embedding", "query_vector": QUERY, "k": body["size"]}
-        return {key: value for key, value in body.items() if key != "knn"}
+    def knn(self, size):
+        return {"knn": {"field": "embedding", "query_vector": QUERY, "k": size}}
 
 
 class Postgres(Engine):
@@ -89,6 +94,7 @@ class Postgres(Engine):
         "squared-l2": "(embedding <-> $1) ^ 2",
         "l2": "embedding <-> $1",
         "negated": "embedding <#> $1",
+        "distance": "embedding <-> $1",
     }
     kinds = tuple(REPORTED)
     TYPES = {  # noqa: RUF012
@@ -100,7 +106,11 @@ class Postgres(Engine):
         "pinned": "boolean",
         "reviewed": "boolean",
         "tags": "text[]",
+        "doc_type": "text",
         "level": "integer",
+        "weight": "numeric",
+        "valid_until": "timestamptz",
+        "expires": "bigint",
     }
 
     def __init__(self, folder):
@@ -132,20 +142,23 @@ class Postgres(Engine):
         text = f"SELECT id, {self.REPORTED[case.kind]} FROM documents ORDER BY embedding <=> $1"
         return self.execute(text, str(QUERY)).fetchmany(case.depth)
 
-    def variables(self):
-        return {"connection": self.connection}
+    def variables(self, case):
+        search = f"SELECT *, {self.REPORTED[case.kind]} AS score FROM documents"
+        return {"connection": self.connection, "search": search, "parameters": [str(QUERY)]}
 
     def pair(self, hit):
-        return hit["id"], hit["_reported"]
+        return hit["id"], hit.get("_adjusted")
 
-    def run(self, text, language="python"):
+    def run(self, text, language, case):
         if language != "sql":
-            return super().run(text)
+            return super().run(text, language, case)
+        self.ranked_in_python = False
+        text = text.replace("{{search}}", self.variables(case)["search"])
         # Only these two columns are fetched, since psycopg cannot load every date that is stored.
         rows = self.execute(text, str(QUERY)).pgresult
-        last = rows.nfields - 1
+        adjusted = [rows.fname(n) for n in range(rows.nfields)].index(b"_adjusted")
         return [
-            (int(rows.get_value(row, 0)), float(rows.get_value(row, last)))
+            (int(rows.get_value(row, 0)), float(rows.get_value(row, adjusted)))
             for row in range(rows.ntuples)
         ]
 

@@ -1,6 +1,5 @@
-"""The examples in docs/engines.md, and the `python` export on pasted responses."""
+"""The examples in the docs on exports, engines and adapters."""
 
-import json
 import re
 import shlex
 import shutil
@@ -11,17 +10,18 @@ from uuid import UUID
 
 import pytest
 from click.testing import CliRunner
+from qdrant_client import QdrantClient, models
 
 from freshness import Exponential
 from freshness.cli import main
 from freshness.export import ExportOptions, export
-from freshness.reading import ReadOptions, read
 from tests.engines import frameworks
 from tests.engines.cases import NOW, QUERY, Case
+from tests.engines.commands import run
 
 ROOT = Path(__file__).parents[2]
 RESPONSES = ROOT / "tests/responses"
-PAGE = (ROOT / "docs/engines.md").read_text()
+PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("export", "engines", "adapters"))
 EXAMPLES = {
     section.partition("\n")[0]: code
     for section in re.split(r"^#+ ", PAGE, flags=re.M)
@@ -84,11 +84,19 @@ CLIENTS = {
     "LanceDB": lancedb,
     "MongoDB": mongodb,
 }
+FILTERING = "Filtering old versions in the engine"
 FRAMEWORKS = ["LangChain", "LlamaIndex", "Haystack"]
 
 
 def test_no_example_is_left_out():
-    assert set(EXAMPLES) == {"Other engines", *CLIENTS, *FRAMEWORKS}
+    assert set(EXAMPLES) == {
+        "Other engines",
+        "Hybrid scores",
+        "Rerankers",
+        FILTERING,
+        *CLIENTS,
+        *FRAMEWORKS,
+    }
     assert PAGE.count("```python") == len(EXAMPLES)
 
 
@@ -104,7 +112,11 @@ def test_reranking_a_clients_response(name, tmp_path):
 def test_using_an_adapter(name):
     engine = getattr(frameworks, name)()
     engine.load(CASE)
-    assert [row for row, _ in engine.run(EXAMPLES[name] + "hits = best")] == [2, 1, 0]
+    assert [row for row, _ in engine.run(EXAMPLES[name] + "hits = best", "python", CASE)] == [
+        2,
+        1,
+        0,
+    ]
 
 
 @pytest.mark.parametrize("line", re.findall(r"^freshness (.*)", PAGE, re.M))
@@ -113,25 +125,38 @@ def test_the_commands(line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(main, shlex.split(line))
     assert result.exit_code == 0
-    assert re.search("FormulaQuery|ORDER BY|rescore", result.stdout)
+    assert re.search("FormulaQuery|ORDER BY|rescore|export function", result.stdout)
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "hits"),
-    [
-        ("qdrant_query_points.json", None, 'hits = r["points"]'),
-        ("opensearch_search.json", None, 'hits = r["hits"]["hits"]'),
-        ("llamaindex_nodes.json", None, "hits = r"),
-        ("lancedb_cosine.json", "cosine-distance", "hits = r"),
-        ("chroma_cosine.json", "cosine-distance", None),  # the export's note says how
-    ],
-)
-def test_the_python_export_runs_on_what_was_pasted(name, kind, hits):
-    data = (RESPONSES / name).read_bytes()
-    results = read(data, ReadOptions(score_kind=kind)).results
-    done = export("python", CASE.decay, ExportOptions(), results)
-    variables = {"r": json.loads(data)}
-    exec(hits or done.notes[0].partition("first: ")[2], variables)
-    exec(done.text, variables)
-    preview = results.rank(next(iter(results.queries)), CASE.decay)
-    assert [hit[1:] for hit in variables["ranking"]] == [hit[1:] for hit in preview]
+def decayed_in_qdrant(example, client, **variables):
+    """The ids that the export gives, round the search that an example defines."""
+    variables |= {"client": client, "query_vector": QUERY}
+    exec(EXAMPLES[example], variables)
+    text = export("qdrant", CASE.decay, ExportOptions(search="own", now=str(NOW))).text
+    return [hit.id for hit in run(text, **variables)]
+
+
+def test_a_rank_fusion_as_the_search():
+    client, words = QdrantClient(":memory:"), models.SparseVector(indices=[7], values=[1])
+    dense = {"dense": models.VectorParams(size=2, distance="Cosine")}
+    client.create_collection("documents", dense, {"words": models.SparseVectorParams()})
+    for row, _, vector, date in ROWS:
+        vectors = {"dense": vector, "words": words} if row == 1 else {"dense": vector}
+        point = models.PointStruct(id=row, vector=vectors, payload={"created_at": date})
+        client.upsert("documents", [point])
+    assert decayed_in_qdrant("Hybrid scores", client, query_words=words) == [2, 1, 0]
+
+
+def test_filtering_old_versions():
+    client = QdrantClient(":memory:")
+    client.create_collection("documents", models.VectorParams(size=2, distance="Cosine"))
+    for row, _, vector, date in ROWS:
+        payload = {"created_at": date, "page": "pricing" if row else "about"}
+        client.upsert("documents", [models.PointStruct(id=row, vector=vector, payload=payload)])
+    assert decayed_in_qdrant(FILTERING, client, new_ids=[2]) == [2, 0]
+
+
+def test_decaying_a_rerankers_logits():
+    variables = {"hits": CASE.documents, "logits": [2.1, -3, 2]}
+    exec(EXAMPLES["Rerankers"], variables)
+    assert [hit["logit"] for hit in variables["ranking"].items] == [2, 2.1, -3]

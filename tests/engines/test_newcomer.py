@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from freshness import NoDecay
-from freshness.cli import main
 from tests.engines.cases import QUERY, Case
+from tests.engines.commands import freshness
 from tests.engines.qdrant import QdrantEdge
 
 RESPONSES = Path(__file__).parent.parent / "responses"
@@ -20,12 +19,6 @@ def qdrant(tmp_path_factory):
     engine = QdrantEdge(tmp_path_factory.mktemp("qdrant"))
     yield engine
     engine.close()
-
-
-def freshness(*arguments):
-    result = CliRunner().invoke(main, arguments)
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 @pytest.mark.parametrize(
@@ -49,7 +42,7 @@ def freshness(*arguments):
 )
 def test_the_export_ranks_as_the_preview(qdrant, response, kind, setting, native):
     payloads, cosines = [p["payload"] for p in POINTS], [p["score"] for p in POINTS]
-    qdrant.load(Case(NoDecay(), payloads, cosines, {}, kind=kind))
+    qdrant.load(case := Case(NoDecay(), payloads, cosines, {}, kind=kind))
     arguments = [str(RESPONSES / response), *setting.split()]
     arguments += ["--score-kind", kind] if kind == "l2" else []
     preview = [
@@ -59,9 +52,10 @@ def test_the_export_ranks_as_the_preview(qdrant, response, kind, setting, native
 
     text = freshness("export", "qdrant", *arguments)
     assert ("FormulaQuery" in text) == native
-    assert qdrant.run(text) == preview
+    assert qdrant.run(text, "python", case) == preview
 
     if native and "--now" in setting:
         body = freshness("export", "qdrant", *arguments, "--format", "json")
-        points = qdrant.send(json.loads(body.replace('"{{query_vector}}"', str(QUERY))))
+        search = json.dumps({"query": QUERY, "limit": 6})
+        points = qdrant.send(json.loads(body.replace('"{{search}}"', search)))
         assert list(map(qdrant.pair, points)) == preview

@@ -1,11 +1,13 @@
-"""Mappings that a paste cannot reveal either rank alike or fail aloud."""
+"""The user's own search is decayed. Mappings that a paste cannot reveal rank alike or fail."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from freshness import Exponential, Step
 from freshness.export import ExportOptions, export
+from tests.engines.commands import Paste, run
 from tests.engines.servers import OpenSearch
 
 pytestmark = pytest.mark.server
@@ -46,3 +48,26 @@ def test_dates_mapped_as_text_or_not_at_all(scores, decay):
         scores({"type": "keyword"}, decay)
     with pytest.raises(RuntimeError, match="misspelt"):
         scores({"type": "keyword"}, decay, date_field="misspelt")
+
+
+@pytest.mark.parametrize("target", ["opensearch", "elasticsearch"])
+@pytest.mark.parametrize("place", ["engine", "python"])
+def test_a_keyword_search_with_a_rescore_of_its_own(target, place, tmp_path):
+    server = OpenSearch(None)
+    server.send("PUT", "/documents/_mapping", {"properties": {"created_at": {"type": "date"}}})
+    texts = {"old": "price list", "recent": "price of a long list", "new": "list", "other": "x"}
+    for month, (title, text) in enumerate(texts.items(), 9):
+        document = {"title": title, "text": text, "created_at": f"2025-{month:02}-01"}
+        server.send("PUT", f"/documents/_doc/{month}?refresh=true", document)
+    phrase = {"rescore_query": {"match_phrase": {"text": "price list"}}}
+    search = {"query": {"match": {"text": {"query": "price list", "boost": 9}}}}
+    search["rescore"] = {"query": phrase}
+    try:
+        response = server.send("POST", "/documents/_search", search)
+        assert response["hits"]["max_score"] > 2  # so it is no cosine
+        pasted = Paste(tmp_path, json.dumps(response), Exponential("40d"))
+        hits = run(pasted.export(target, "--rank-in", place), client=server, search=search)
+    finally:
+        server.close()
+    found = [hit["_source"]["title"] for hit in hits]
+    assert found == pasted.preview() != ["old", "recent", "new"]

@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
+from freshness.cli.hosting import SITE
 from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import F, setting_from, setting_options
 from freshness.cli.terminal import flag, tell
 from freshness.errors import FreshnessError
-from freshness.export import EXPORT_OPTIONS, TARGETS, ExportOptions, export
-from freshness.policy import Policy
+from freshness.export import EXPORT_OPTIONS, TARGETS, Export, ExportOptions, export, install_line
 from freshness.reading import READ_OPTIONS
+from freshness.release import WHEEL
 
 _READ = {option.name for option in READ_OPTIONS}
 _EXPORT = {option.name for option in EXPORT_OPTIONS}
@@ -24,6 +25,7 @@ Examples:
   freshness export qdrant response.json --half-life 60d --collection articles
   freshness export pgvector --half-life 1y --floor 0.5 --date-field updated_at --depth 40
   freshness export opensearch --model linear --cutoff 90d --format json
+  freshness export javascript results.json --setting setting.json
 """
 
 
@@ -50,28 +52,50 @@ def _export_options(command: F) -> F:
 def command(target: str, format: str, **options: Any) -> None:
     """Print the query or code that applies a setting in your pipeline.
 
-    FILE is a response from your search. With it, the date fields, score kind and depth are as
-    found there, and the export is checked against its scores.
+    FILE is a response from your search. With it, the export decays that same search, with the date
+    fields, score kind and depth found there. Without it, the export writes a plain vector search.
     """
-    decay = Policy.of(setting_from(options)).decay
+    setting = setting_from(options)
     results, names = None, _EXPORT
     if options["file"]:
         # The reading options describe FILE, and the export then follows what was read.
         results, names = read_input(options).results, _EXPORT - _READ | {"now"}
+        results.require_fields(setting)
     elif stray := sorted(name for name in _READ - _EXPORT if options[name] is not None):
         raise FreshnessError("This option describes FILE, but none was given", stray[0])
-    done = export(target, decay, ExportOptions(**{name: options[name] for name in names}), results)
+    given = ExportOptions(**{name: options[name] for name in names})
+    done = export(target, setting, given, results)
 
-    text, notes = done.text, done.notes
-    if format == "json" and done.body is None:
-        notes = [*notes, "This export has no request body, so here is its text."]
-    elif format == "json":
+    text, needs, notes = done.text, list(done.needs), list(done.notes)
+    if format == "json" and done.body is not None:
         text = json.dumps(done.body, indent=2) + "\n"
-        holes = ", ".join(sorted(set(re.findall(r'"(\{\{.*?\}\})"', text))))
-        notes = [*notes, f"Fill in on each request: {holes}."] if holes else notes
+        notes += _body_notes(text, done)
+    elif format == "json":
+        notes.append("This export has no request body, so here is its text.")
+    if text is done.text and done.imports_library:
+        needs.insert(0, _installing(target))
+    if results:
+        notes += results.unmatched(setting)
     click.echo(text, nl=False)
-    for note in notes:
-        tell(f"Note: {note}")
+    for heading, lines in {"Needs": needs, "Left out": done.left_out, "Note": notes}.items():
+        for line in lines:
+            tell(f"{heading}: {line}")
+
+
+def _body_notes(text: str, done: Export) -> list[str]:
+    notes = ["Unlike the text, a body cannot check that its hits have dates."]
+    if holes := ", ".join(sorted(set(re.findall(r'"(\{\{.*?\}\})"', text)))):
+        notes.append(f"Fill in on each request: {holes}.")
+    if "{{search}}" in text:
+        notes.append(f"The search is your own, as a prefetch with a limit of {done.used['depth']}.")
+    return notes
+
+
+def _installing(target: str) -> str:
+    if (wheel := SITE / WHEEL).exists():
+        return f"The library, wherever this runs: {install_line(str(wheel), target)}"
+    line = install_line(f"./{WHEEL}", target)
+    return f"The library, wherever this runs. With the wheel from the page's Export view: {line}"
 
 
 next(parameter for parameter in command.params if parameter.name == "file").required = False

@@ -1,47 +1,56 @@
-"""The scoring rules as formulas, written once for all engines.
+"""The scoring rules as formulas, written once for all engines and for JavaScript.
 
-A formula is Python text made of numbers, names, `+ - * / ** >`, `a if test else b`, `max`, `min`
-and `halve(x)`, which is 0.5 ** x. Times are in seconds. An engine supplies `elapsed`, `dated`,
-`evergreen`, `refuse` and `reported` (its own score), and spells the operations its own way.
+A formula is Python text made of numbers, names, `+ - * / ** >`, `and`, `or`, `not`,
+`a if test else b`, `max`, `min`, `exp`, `ln` and `halve(x)`, which is 0.5 ** x. Times are in
+seconds. A target spells the operations its own way, and supplies these names:
+
+    reported              its own score
+    date, dated, now      a hit's date, whether it has one, and the time
+    rule_1, rule_2, ...   whether a hit matches each rule
+    expired               whether a hit has the policy's outdated mark, or its date has passed
+    period, since, until  whether the query names a period, and its ends
+    refuse                an error
 """
 
 import ast
 import math
-from bisect import bisect
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from freshness.decay import Decay, Exponential, Gaussian, Linear, NoDecay, Step
-from freshness.export.plan import Inexact, Plan
-from freshness.values.durations import DAY, to_days, to_text, to_words
+from freshness.decay import Decay, Exponential, Gaussian, Linear, NoDecay, Power, Step
+from freshness.export.plan import Plan
+from freshness.export.scales import DISTANCES
+from freshness.export.snippet import Inexact
+from freshness.values.durations import DAY, to_text, to_words
+from freshness.values.scores import RANK_OFFSET
 
 
 class Curve(NamedTuple):
-    formula: str  # in `age` past the grace period, with the model's parameters in braces
+    formula: str  # in the age past the grace period, and the model's parameters
     builtin: str | None = None  # what engines call it, where `scale` is the half-life
 
 
 CURVES: dict[type[Decay], Curve] = {
-    Exponential: Curve("halve(age / {half_life})", "exp"),
-    Gaussian: Curve("halve((age / {half_life}) ** 2)", "gauss"),
-    Linear: Curve("max(0, 1 - age / {cutoff})"),
-    Step: Curve("{penalty} if age > {cutoff} else 1"),
+    Exponential: Curve("halve({age} / {half_life})", "exp"),
+    Gaussian: Curve("halve(({age} / {half_life}) ** 2)", "gauss"),
+    Power: Curve("halve({steepness} * ln(1 + {age} / {onset}))"),
+    Linear: Curve("max(0, 1 - {age} / {cutoff})"),
+    Step: Curve("{penalty} if {age} > {cutoff} else 1"),
     NoDecay: Curve("1"),
 }
-SIMILARITIES = {
-    "similarity": "reported",
-    "cosine-distance": "1 - reported",
-    "squared-l2": "1 - reported / 2",
-    "l2": "1 - reported * reported / 2",
-    "negated": "0 - reported",
+SIMILARITIES = DISTANCES | {
+    "similarity": "{}",
+    "negated": "0 - {}",
+    "distance": "1 / (1 + {})",
+    "logit": "exp({})",
+    "rank": f"1 / ({RANK_OFFSET} + {{}})",
 }
 # The dates that mean "no date".
 EPOCH, YEAR_ONE = "1970-01-01T00:00:00Z", "0001-01-01T00:00:00Z"
-YEAR_ONE_SECONDS = -62135596800
 # Engines leave ties in any order. With this in place of a factor of 0, such hits keep the order
 # of their scores, as they do in the library. Float32 holds it, and little that is smaller.
 ALMOST_ZERO = 1e-38
-FLOAT32_SMALLEST = 1e-33  # the smallest score that ALMOST_ZERO and float32 leave undisturbed
+_PRODUCT = "max(0, score) * factor + min(0, score) * (2 - factor)"
 
 Term = Any  # a name, a number, or a tuple of an operation and its terms
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.Gt: ">"}
@@ -67,26 +76,100 @@ def undated_factor(decay: Decay) -> float:
     return factor if factor > 1e-270 else 0  # PostgreSQL raises where a product underflows
 
 
+def curves(plan: Plan) -> dict[str, Decay]:
+    """Each decay in use, by the ending of its steps' names: `curve`, `curve_2`, `curve_period`."""
+    found = {"": plan.policy.decay}
+    found |= {f"_{n}": rule.decay for n, rule in enumerate(plan.rules, 1) if not rule.evergreen}
+    return found | ({"_period": plan.policy.period_decay} if plan.policy.periods else {})
+
+
+def tests(plan: Plan) -> dict[str, Term]:
+    """The terms for `evergreen` and `outdated`, where the policy has such hits."""
+    formulas = {}
+    evergreen = ""
+    for number, rule in reversed(list(enumerate(plan.rules, 1))):  # the first to match wins
+        if rule.evergreen:
+            evergreen = f"rule_{number} or ({evergreen})" if evergreen else f"rule_{number}"
+        elif evergreen:
+            evergreen = f"not rule_{number} and ({evergreen})"
+    if evergreen:
+        formulas["evergreen"] = evergreen
+    if plan.policy.outdated:
+        formulas["outdated"] = "expired and not evergreen" if evergreen else "expired"
+    return _terms(formulas)
+
+
 def steps(plan: Plan, *, almost_zero: bool = False) -> dict[str, Term]:
-    """The terms for `age`, `curve`, `factor`, `score` and `adjusted`. Each may use those before."""
-    decay = plan.decay
+    """The terms up to `factor`, `score` and `adjusted`. Each may use `tests` and those before."""
+    formulas, factors = {"elapsed": "now - date"}, {}
+    if plan.policy.periods:
+        formulas |= {"early": "since - date", "late": "date - until"}
+    decays = curves(plan)
+    for ending, decay in decays.items():
+        formulas[f"age{ending}"] = _age(decay, ending == "_period")
+        formulas[f"curve{ending}"] = _curve(decay, f"age{ending}")
+        factor = f"max({decay.floor}, curve{ending})" if decay.floor else f"curve{ending}"
+        undated = "refuse" if decay.undated == "error" else undated_factor(decay)
+        factors[ending] = f"{factor} if dated else {undated}"
+        # A step of its own is worked out for every hit, so one that can refuse gets none.
+        if len(decays) > 1 and undated != "refuse":
+            name = f"factor{ending or '_main'}"
+            formulas[name], factors[ending] = factors[ending], name
+
+    formulas["factor"] = _chosen(plan, factors, "1")
+    if almost_zero and not all(decay.floor or decay.blend for decay in plan.decays):
+        formulas["factor"] = f"({formulas['factor']}) + {ALMOST_ZERO}"
+    formulas["score"] = _score(plan)
+    sums = {ending: _adjusted(decay) for ending, decay in decays.items()}
+    formulas["adjusted"] = sums[""] if len(set(sums.values())) == 1 else _chosen(plan, sums)
+    return _terms(formulas)
+
+
+def score(plan: Plan) -> Term:
+    """The term for a hit's previewed score."""
+    return _term(ast.parse(_score(plan), mode="eval").body)
+
+
+def _score(plan: Plan) -> str:
+    return plan.rescale or SIMILARITIES[plan.score_kind].format("reported")
+
+
+def _age(decay: Decay, from_period: bool) -> str:
+    if from_period:
+        return "max(0, early) + max(0, late)"
+    return f"max(0, elapsed - {seconds(decay.grace)})" if decay.grace else "max(0, elapsed)"
+
+
+def _curve(decay: Decay, age: str) -> str:
     values = {p.name: getattr(decay, p.name) for p in decay.own}
     values |= {p.name: seconds(values[p.name]) for p in decay.own if p.show is to_text}
-    factor = f"max({decay.floor}, curve)" if decay.floor else "curve"
-    factor += f" if dated else {'refuse' if decay.undated == 'error' else undated_factor(decay)}"
-    if plan.evergreen:
-        factor = f"1 if evergreen else ({factor})"
-    if almost_zero and not (decay.floor or decay.blend):
-        factor = f"({factor}) + {ALMOST_ZERO}"
-    formulas = {
-        "age": f"max(0, elapsed - {seconds(decay.grace)})" if decay.grace else "max(0, elapsed)",
-        "curve": curve_of(decay).formula.format(**values),
-        "factor": factor,
-        "score": plan.rescale or SIMILARITIES[plan.score_kind],
-        "adjusted": f"{1 - decay.blend:.15g} * score + {decay.blend} * factor"
-        if decay.blend
-        else "max(0, score) * factor + min(0, score) * (2 - factor)",
-    }
+    if isinstance(decay, Power):
+        values["steepness"] = -decay.exponent / math.log(2)
+    return curve_of(decay).formula.format(age=age, **values)
+
+
+def _adjusted(decay: Decay) -> str:
+    return f"{1 - decay.blend:.15g} * score + {decay.blend} * factor" if decay.blend else _PRODUCT
+
+
+def _chosen(plan: Plan, formulas: Mapping[str, str], evergreen: str | None = None) -> str:
+    """Of a formula for each decay, the one for a hit: the period's, its rule's or the main one.
+
+    An evergreen hit takes the formula `evergreen`, or else that of a hit under no rule.
+    """
+    chosen = formulas[""]
+    for number in range(len(plan.rules), 0, -1):
+        if formula := formulas.get(f"_{number}"):
+            chosen = f"({formula}) if rule_{number} else ({chosen})"
+    has_evergreen = any(rule.evergreen for rule in plan.rules)
+    if has_evergreen and evergreen is None:
+        chosen = f"({formulas['']}) if evergreen else ({chosen})"
+    if plan.policy.periods:
+        chosen = f"({formulas['_period']}) if period else ({chosen})"
+    return f"{evergreen} if evergreen else ({chosen})" if has_evergreen and evergreen else chosen
+
+
+def _terms(formulas: Mapping[str, str]) -> dict[str, Term]:
     return {name: _term(ast.parse(text, mode="eval").body) for name, text in formulas.items()}
 
 
@@ -96,6 +179,10 @@ def _term(node: ast.expr) -> Term:
             return value
         case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
             return _SIGNS[type(sign)], _term(left), _term(right)
+        case ast.BoolOp(word, [left, right]):
+            return type(word).__name__.lower(), _term(left), _term(right)
+        case ast.UnaryOp(ast.Not(), test):
+            return "not", _term(test)
         case ast.IfExp(test, yes, no):
             return "if", _term(test), _term(yes), _term(no)
         case ast.Call(ast.Name(function), arguments):
@@ -117,27 +204,17 @@ def infix(term: Term, spelling: Mapping[str, str], binding: int = 0) -> str:
     return f"({text})" if own < binding else text
 
 
-def check_range(plan: Plan, smallest: float, numbers: str) -> list[str]:
-    """Refuse previewed scores below `smallest`, and say at what age other hits would get there."""
-    decay, preview = plan.decay, plan.preview
-
-    def vanishes(age: float, score: float = 1.0) -> bool:
-        log = decay.log_curve([max(0.0, age - decay.grace)])[0]
-        log = max(log, math.log2(decay.floor)) if decay.floor else log
-        return -math.inf < log + math.log2(min(score, 1.0)) < math.log2(smallest)
-
-    if decay.blend:
-        return []
-    ages = [0.0, preview.oldest]
-    if preview.undated and not isinstance(decay.undated, str):
-        ages.append(decay.undated)
-    if any(vanishes(age, preview.weakest) for age in ages):
-        raise Inexact(f"scores in {numbers}, and some previewed scores are too small for that")
-    hours = range(round(to_days("30y") * 24))
-    if not vanishes(hours[-1] / 24):
-        return []
-    limit = to_words(bisect(hours, False, key=lambda hour: vanishes(hour / 24)) / 24)
-    return [
-        f"Past an age of about {limit}, scores are too small for {numbers}: "
-        "such hits come last, but no longer in order of age."
-    ]
+# Painless and JavaScript spell these alike.
+C_LIKE = {
+    "**": "Math.pow({}, {})",
+    "halve": "Math.pow(0.5, {})",
+    "exp": "Math.exp({})",
+    "ln": "Math.log({})",
+    "max": "Math.max({}, {})",
+    "min": "Math.min({}, {})",
+    "if": "({} ? {} : {})",
+    "and": "({} && {})",
+    "or": "({} || {})",
+    "not": "!{}",
+    "refuse": "refuse()",
+}

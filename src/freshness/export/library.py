@@ -1,10 +1,13 @@
-"""Exports that call this library: `rerank` itself, on any engine's response, and the adapters."""
+"""The export that calls `rerank`: on the user's own hits, or on an engine's response."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from freshness.export.plan import WRAPPERS, Plan, Snippet, Target
+from freshness.export.plan import Plan
+from freshness.export.snippet import Search, Snippet, Target, about, with_query
 from freshness.export.source import Code, assign, call, program, source
+from freshness.export.stores import CODE
+from freshness.policy import Policy
 from freshness.values.dates import to_iso
 
 CHROMA = (
@@ -13,101 +16,75 @@ CHROMA = (
 )
 
 
-def about(plan: Plan) -> str:
-    return f"Freshness: {plan.decay}, on the top {plan.depth} hits."
+def setting_source(policy: Policy, *also: str) -> tuple[str, str]:
+    """The import and the statement that define `decay`. `also` are more names to import."""
+    names = {type(one).__name__ for one in (policy.decay, *(rule.decay for rule in policy.rules))}
+    value: Any = Code(repr(policy.decay))
+    if isinstance(policy.simplest, Policy):
+        names.add("Policy")
+        parts = policy.to_dict()
+        rules = {str(match): Code(repr(decay)) for match, decay in policy.rules}
+        others = {n: parts.get(n) for n in ("versions", "outdated", "periods", "period_cost")}
+        value = call("Policy", value, rules=rules or None, **others)
+    return f"from freshness import {', '.join(sorted({*names, *also}))}", assign("decay", value)
 
 
-def _arguments(plan: Plan, wrapper: str = "") -> dict[str, Any]:
+def field_arguments(plan: Plan, wrapper: str = "") -> dict[str, Any]:
+    """Those that `rerank` and the adapters have in common."""
     dates = [wrapper + date.path for date in plan.dates]
     return {
-        "date": dates if len(dates) > 1 else dates[0],
+        "date": dates[0] if len(dates) == 1 else dates or None,
+        "date_format": plan.date_format,
+        "age": plan.age and wrapper + plan.age,
         "evergreen": plan.evergreen and wrapper + str(plan.evergreen),
+        "document": plan.document and wrapper + plan.document,
         "score_kind": None if plan.score_kind == "similarity" else plan.score_kind,
         "now": None if plan.now is None else to_iso(plan.now),
     }
 
 
-def _with_decay(
-    plan: Plan, needs: str, imports: Sequence[str], *lines: str, also: str = ""
-) -> Snippet:
-    model = type(plan.decay).__name__
-    imports = sorted([*imports, f"from freshness import {model}{also}"])
-    return Snippet(program(about(plan), needs, imports, f"decay = {plan.decay!r}", *lines))
-
-
-def reranked(plan: Plan, needs: str, *search: str, imports: Sequence[str] = ()) -> Snippet:
-    """The statements in `search`, which set `hits`, and then `rerank` on those."""
-    score: str | Code = plan.score
-    arguments = _arguments(plan, plan.target.wrapper)
+def reranking(plan: Plan) -> tuple[str, list[str]]:
+    """The import and the statements that re-rank `hits`."""
+    wrapper = plan.store.wrapper
+    score: str | Code = plan.score or Code("None")
+    arguments = field_arguments(plan, wrapper)
     if plan.rescale:
-        # Qdrant's hits are objects, and the other engines' are mappings.
-        reported = "hit.score" if plan.score == "score" else f"hit[{source(plan.score)}]"
+        # Of the hits that have a field `score`, only Qdrant's and Haystack's are objects.
+        as_object = plan.store.score == "score"
+        reported = "hit.score" if as_object else f"hit[{_key(plan.score)}]"
         score = Code(f"lambda hit: {plan.rescale.replace('reported', reported)}")
-    ranking = call("rerank", Code("hits"), Code("decay"), score=score, **arguments)
-    lines = *search, assign("ranking", ranking), "hits = ranking.items"
-    return _with_decay(plan, needs, imports, *lines, also=", rerank")
-
-
-def _python(plan: Plan) -> Snippet:
-    snippet = reranked(plan, "`hits`, the list that your search returned for one query")
-    if plan.score == "distance" and plan.dates[0].path.startswith("metadata."):
-        return snippet._replace(notes=[CHROMA])
-    return snippet
-
-
-def _langchain(plan: Plan) -> Snippet:
-    retriever = call(
-        "FreshnessRetriever",
-        vectorstore=Code("vectorstore"),
-        decay=Code("decay"),
-        **_arguments(plan) | {"score_kind": plan.score_kind},
-        fetch_k=plan.depth,
-        k=plan.depth,
+        arguments["score_kind"] = None
+    ranking = call(
+        "rerank",
+        Code("hits"),
+        Code("decay"),
+        score=score,
+        **arguments,
+        query_time=plan.query_time,
+        query=Code("query") if plan.policy.periods else None,
     )
-    return _with_decay(
-        plan,
-        "`vectorstore` and `query`. Lower `k` to keep fewer of the `fetch_k` hits",
-        ["from freshness.adapters.langchain import FreshnessRetriever"],
-        assign("retriever", retriever),
-        "hits = retriever.invoke(query)",
+    imported, setting = setting_source(plan.policy.renamed(wrapper.__add__), "rerank")
+    return imported, [setting, assign("ranking", ranking), "hits = ranking.items"]
+
+
+def _key(name: str) -> str:
+    return name if name.isdecimal() else source(name)
+
+
+def reranked(plan: Plan, search: Search) -> Snippet:
+    """A search, and then `rerank` on its hits."""
+    imported, lines = reranking(replace(plan, score=search.score or plan.score))
+    inputs = with_query(plan, search.inputs)
+    text = program(about(plan), inputs, [*search.imports, imported], *search.lines, *lines)
+    return Snippet(text, needs=search.needs)
+
+
+def _write(plan: Plan) -> Snippet:
+    from_chroma = plan.score == "distance" and any(
+        d.path.startswith("metadata.") for d in plan.dates
     )
+    inputs = "`hits`, the list that your search returned for one query"
+    return reranked(plan, Search(inputs, needs=[CHROMA] if from_chroma else []))
 
 
-def _llamaindex(plan: Plan) -> Snippet:
-    return _with_decay(
-        plan,
-        "`index` and `query`. A query engine takes `node_postprocessors=[postprocessor]`",
-        ["from freshness.adapters.llamaindex import FreshnessPostprocessor"],
-        assign(
-            "postprocessor", call("FreshnessPostprocessor", decay=Code("decay"), **_arguments(plan))
-        ),
-        f"nodes = index.as_retriever(similarity_top_k={plan.depth}).retrieve(query)",
-        "hits = postprocessor.postprocess_nodes(nodes)",
-    )
-
-
-def _haystack(plan: Plan) -> Snippet:
-    inputs = {"retriever": {"query_embedding": Code("query_vector"), "top_k": plan.depth}}
-    return _with_decay(
-        plan,
-        '`query_vector`, and a `pipeline` with a component named "retriever"',
-        ["from freshness.adapters.haystack import FreshnessRanker"],
-        assign("ranker", call("FreshnessRanker", Code("decay"), **_arguments(plan))),
-        'pipeline.add_component("freshness", ranker)',
-        'pipeline.connect("retriever.documents", "freshness.documents")',
-        assign("result", call("pipeline.run", inputs)),
-        'hits = result["freshness"]["documents"]',
-    )
-
-
-# An adapter's paths start inside the metadata, however the paste wrapped that.
-_ANY = (
-    *(outer + inner for outer in (*WRAPPERS, "") for inner in ("metadata.", "meta.")),
-    *WRAPPERS,
-)
-PYTHON = Target("Python", _python, unwraps=())
-LANGCHAIN = Target("LangChain", _langchain, score="1", wrapper="0.metadata.", unwraps=_ANY)
-LLAMAINDEX = Target(
-    "LlamaIndex", _llamaindex, score="score", wrapper="node.metadata.", unwraps=_ANY
-)
-HAYSTACK = Target("Haystack", _haystack, score="score", wrapper="meta.", unwraps=_ANY)
+PYTHON = Target("Python", CODE, _write, ("score_field",))

@@ -1,173 +1,225 @@
-"""What a target is, and the plan it is given: the options and the paste, settled and checked."""
+"""The plan that an export is written from: the setting, the paste and the options, settled."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, cast
 
-from freshness.decay import Decay
+from freshness.decay import Decay, NoDecay
 from freshness.errors import FreshnessError, Question, quoted
-from freshness.export.options import EXPORT_OPTIONS, STORAGES, ExportOptions
-from freshness.export.preview import Preview, preview_of
-from freshness.results import DateField, Layout, Results, Storage
+from freshness.export.field_types import StoredField, stated_types
+from freshness.export.paste import Paste
+from freshness.export.pipeline import STORAGES
+from freshness.export.preview import Preview
+from freshness.export.scales import Conversion, conversion
+from freshness.export.stores import (
+    CODE,
+    METADATA,
+    POSTGRES,
+    Store,
+    stored_path,
+    typed_path,
+)
+from freshness.policy import Policy, Rule
+from freshness.results import DateField, Storage
 from freshness.values.dates import reference_time
 from freshness.values.matching import FieldMatch
-from freshness.values.scores import SCORE_KINDS
 
 DEFAULT_DATE, DEFAULT_DEPTH, MAX_DEPTH = "created_at", 50, 1_000_000
-# What engines and frameworks wrap a document in, in a response.
-WRAPPERS = ("payload.", "_source.", "entity.", "properties.", "node.", "0.")
-
-
-class Inexact(Exception):
-    """An engine cannot rank as the preview did. The message finishes `Qdrant ...`."""
-
-
-class Snippet(NamedTuple):
-    text: str
-    language: str = "python"
-    body: dict[str, Any] | None = None
-    notes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Target:
-    label: str
-    write: Callable[["Plan"], Snippet]
-    fallback: Callable[["Plan"], Snippet] | None = None  # for when `write` raises Inexact
-    score: str = ""  # where its hits keep the score...
-    wrapper: str = ""  # ...and the document's fields
-    unwraps: tuple[str, ...] = WRAPPERS  # dropped from the start of pasted paths
-    kinds: tuple[str, ...] = tuple(SCORE_KINDS)  # the score kinds it can report
-    cosine: str | None = None  # how it reports a cosine, "raw" or "shifted", if that is fixed
 
 
 @dataclass
 class Plan:
-    target: Target
-    decay: Decay
-    preview: Preview
-    score: str
-    dates: list[DateField]
+    """Every path is as the target has it, less the wrapper that its hits put round a document."""
+
+    label: str
+    store: Store
+    policy: Policy
     evergreen: FieldMatch | None
-    score_kind: str
-    rescale: str | None  # a formula that puts the score `reported` on the preview's scale
-    depth: int
+    preview: Preview
+    from_store: bool  # whether the paste is a known engine's or framework's
+    search: str  # one of SEARCHES
     collection: str
     vector_field: str | None
+    depth: int
+    score: str  # blank if hits have none, and rank as they come
+    score_kind: str
+    rescale: str | None  # a formula that puts the score `reported` on the preview's scale
+    dates: list[DateField]  # empty if hits have ages
+    date_format: str | None
+    age: str | None
+    query_time: str | None
+    document: str | None
+    fields: dict[str, StoredField]  # the dates, and those that the policy reads
     now: float | None
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
 
     @property
     def vectors(self) -> str:
         """The vector field, for engines that have no unnamed one."""
         return self.vector_field or "embedding"
 
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return _with_evergreen(self.policy, self.evergreen)
+
+    @property
+    def decays(self) -> list[Decay]:
+        """All that can score a hit."""
+        others = [rule.decay for rule in self.rules if not rule.evergreen]
+        period = [self.policy.period_decay] if self.policy.periods else []
+        return [self.policy.decay, *others, *period]
+
+    @property
+    def expiry(self) -> DateField | None:
+        """The field that makes hits outdated, if it is known to hold dates."""
+        match = self.policy.outdated_match
+        if match and (storage := self.fields[match.field].type) in (*STORAGES, "other"):
+            return None if match.values else DateField(match.field, cast(Storage, storage))
+        return None
+
+
+def _with_evergreen(policy: Policy, evergreen: FieldMatch | None) -> tuple[Rule, ...]:
+    return (Rule(evergreen, NoDecay()), *policy.rules) if evergreen else policy.rules
+
+
+class _Paths(NamedTuple):
+    """What the target calls each field."""
+
+    paste: Paste
+    store: Store
+    under: str | None
+
+    def of(self, name: str) -> str:
+        """For a field that the user named."""
+        if pasted := self.paste.path(name):
+            return stored_path(pasted, self.paste.origin, self.store, self.under)
+        return typed_path(name, self.store, self.under)
+
+    def of_pasted(self, path: str | None) -> str | None:
+        """For a path of the layout, unless it is a place in a tuple, which no store knows."""
+        if not path or (path.isdecimal() and self.store is not CODE):
+            return None
+        return stored_path(path, self.paste.origin, self.store, self.under)
+
 
 def make_plan(
-    target: Target, decay: Decay, options: ExportOptions, results: Results | None
+    label: str, store: Store, policy: Policy, given: Mapping[str, str], paste: Paste
 ) -> Plan:
-    given = _given(options)
-    layout, preview = results.layout if results else Layout(), preview_of(results)
-    notes: list[str] = []
-
-    def unwrap(path: str, pasted: bool) -> str:
-        wrappers = target.unwraps if pasted else (target.wrapper,)
-        return next((path.removeprefix(w) for w in wrappers if path.startswith(w)), path)
-
-    stored = {unwrap(date.path, True): date.storage for date in layout.dates}
-    if "date_field" in given:
-        pasted = {date.path for date in layout.dates}
-        typed = filter(None, map(str.strip, given["date_field"].split(",")))
-        names = [name if name in stored else unwrap(name, name in pasted) for name in typed]
-        if not names or not all(names):
-            raise FreshnessError("Name at least one date field", "date_field")
-    elif not (names := list(stored)):
-        names = [DEFAULT_DATE]
-        notes.append(f"The date field is taken to be {DEFAULT_DATE}. Check that yours is.")
-    dates = [_date_field(name, given, stored, notes) for name in dict.fromkeys(names)]
+    """`given` are the options that are not blank. Raises a `Question` where more must be known."""
+    paths, notes = _Paths(paste, store, given.get("stored_under")), list[str]()
+    layout, results = paste.layout, paste.results
 
     evergreen = None
     if text := given.get("evergreen") or layout.evergreen:
-        rule = FieldMatch.parse(text)
-        evergreen = rule._replace(field=unwrap(rule.field, text == layout.evergreen))
+        evergreen = FieldMatch.parse(text)
         if results and text != layout.evergreen:
             notes.append("The evergreen rule is not the one that the preview used.")
+    rules = _with_evergreen(policy, evergreen)
+    preview = paste.preview([rule.match for rule in rules])
 
-    kind, rescale = given.get("score_kind", layout.score_kind), None
-    if results and "score_kind" not in given:
-        kind, rescale = _score_scale(target, layout, preview, notes)
-    elif kind not in target.kinds:
-        notes.append(f"{target.label} reports {' or '.join(target.kinds)}, not {kind}.")
+    # Only code can be handed ages: what an engine stores is a date.
+    takes_ages = (store is CODE or store in METADATA) and "date_field" not in given
+    age = paths.of_pasted(layout.age) if takes_ages else None
+    dates = [] if age else _dates(paths, given, notes)
+    fields = {paths.of(date.path): paste.field(date.path) for date in layout.dates}
+    fields |= _policy_fields(paths, policy, rules, given.get("field_types", ""))
 
-    depth = _depth(given.get("depth"), preview.depth, notes)
+    scale = _conversion(paths, label, preview, given)
+    notes += filter(None, [scale.note])
     now = reference_time(given["now"]) if "now" in given else None
     if now is not None:
         notes.append("The time is pinned, so hits will not age. Leave that out in production.")
+    plain_search = results is None or "vector_field" in given
     return Plan(
-        target=target,
-        decay=decay,
+        label=label,
+        store=store,
+        policy=policy.renamed(paths.of),
+        evergreen=evergreen and evergreen._replace(field=paths.of(evergreen.field)),
         preview=preview,
-        score=target.score or given.get("score_field", layout.score),
-        dates=dates,
-        evergreen=evergreen,
-        score_kind=kind,
-        rescale=rescale,
-        depth=depth,
+        from_store=paste.origin.store is not None,
+        search=given.get("search", "nearest" if plain_search else "own"),
         collection=given.get("collection", "documents"),
         vector_field=given.get("vector_field"),
+        depth=_depth(given.get("depth"), preview.depth, notes),
+        score=store.score or given.get("score_field") or _score(paste, store),
+        score_kind=scale.kind,
+        rescale=scale.formula,
+        dates=dates,
+        date_format=None if "date_storage" in given else paste.date_format,
+        age=age,
+        query_time=layout.query_time if store is CODE and not age else None,
+        document=paths.of_pasted(layout.document) if policy.versions else None,
+        fields=fields,
         now=now,
         notes=notes,
     )
 
 
-def _given(options: ExportOptions) -> dict[str, str]:
-    given = {}
-    for name, label, _, choices in EXPORT_OPTIONS:
-        if value := (getattr(options, name) or "").strip():
-            if choices and value not in choices:
-                known = ", ".join(choices)
-                raise FreshnessError(f"{label}: {quoted(value)} is not one of {known}", name)
-            given[name] = value
-    return given
+def _score(paste: Paste, store: Store) -> str:
+    if store is not POSTGRES:
+        return paste.layout.score
+    own_column = paste.origin.store is None and not paste.layout.score.isdecimal()
+    return paste.layout.score if own_column else "score"
 
 
-def _date_field(
-    name: str, given: dict[str, str], stored: dict[str, Storage], notes: list[str]
-) -> DateField:
-    storage = given.get("date_storage") or stored.get(name) or next(iter(stored.values()), "iso")
-    if storage not in STORAGES:
-        message = f"{quoted(name)} was pasted as neither ISO dates nor epochs. How is it stored?"
-        raise Question(message, "date_storage", STORAGES)
-    if stored and name not in stored:
-        notes.append(f"The preview did not use {quoted(name)}. It is read as: {STORAGES[storage]}.")
-    return DateField(name, cast(Storage, storage))
+def _conversion(
+    paths: _Paths, label: str, preview: Preview, given: Mapping[str, str]
+) -> Conversion:
+    paste, store, _ = paths
+    kind = given.get("score_kind", paste.layout.score_kind)
+    if paste.results and "score_kind" not in given:
+        return conversion(label, store, paste.origin.store, kind, preview, given)
+    if kind not in store.kinds:
+        return Conversion(kind, None, f"{label} reports {' or '.join(store.kinds)}, not {kind}.")
+    return Conversion(kind)
 
 
-def _score_scale(
-    target: Target, layout: Layout, preview: Preview, notes: list[str]
-) -> tuple[str, str | None]:
-    """The score kind and rescaling under which the target's scores are those previewed."""
-    paths = [date.path for date in layout.dates]
-    wrapped = target.wrapper and any(path.startswith(target.wrapper) for path in paths)
-    if wrapped and layout.score == target.score:
-        return layout.score_kind, None  # the paste is this target's own response
-    kind = layout.score_kind if layout.score_kind in target.kinds else "similarity"
-    raw = preview.negative or layout.score_kind != "similarity"
-    raw = raw or any(path.startswith(("payload.", "entity.")) for path in paths)
-    pasted = "shifted" if layout.score == "_score" else "raw" if raw else None
+def _dates(paths: _Paths, given: Mapping[str, str], notes: list[str]) -> list[DateField]:
+    paste = paths.paste
+    stored = {path: d.storage for d in paste.layout.dates if (path := paths.of_pasted(d.path))}
+    if "date_field" in given:
+        wanted = filter(None, map(str.strip, given["date_field"].split(",")))
+        names = [name if name in stored else paths.of(name) for name in wanted]
+        if not names or not all(names):
+            raise FreshnessError("Name at least one date field", "date_field")
+    elif not (names := list(stored)):
+        names = [typed_path(DEFAULT_DATE, paths.store, paths.under)]
+        notes.append(f"The date field is taken to be {names[0]}. Check that yours is.")
 
-    if pasted and target.cosine and pasted != target.cosine and kind == "similarity":
-        notes.append(
-            "The pasted scores and this engine's differ in scale: one is the cosine, the other "
-            "(1 + cosine) / 2. The export converts them."
+    dates = []
+    for name in dict.fromkeys(names):
+        storage = (
+            given.get("date_storage") or stored.get(name) or next(iter(stored.values()), "iso")
         )
-        return kind, "(1 + reported) / 2" if pasted == "shifted" else "2 * reported - 1"
-    if target.score:
-        notes.append(
-            f"The score kind is taken to be {kind}. Check that your search in {target.label} "
-            "uses that metric, and gives the scores that you previewed."
-        )
-    return kind, None
+        # A table may show dates otherwise than they are stored. A store's own response does not.
+        if storage == "other" and paths.store not in (CODE, *METADATA) and not paste.origin.store:
+            raise storage_question(name)
+        if stored and name not in stored:
+            reading = f" It is read as: {STORAGES[storage]}." if storage in STORAGES else ""
+            notes.append(f"The preview did not use {quoted(name)}.{reading}")
+        dates.append(DateField(name, cast(Storage, storage)))
+    return dates
+
+
+def storage_question(name: str) -> Question:
+    message = f"{quoted(name)} was pasted as neither ISO dates nor epochs. How is it stored?"
+    return Question(message, "date_storage", STORAGES)
+
+
+def _policy_fields(
+    paths: _Paths, policy: Policy, rules: tuple[Rule, ...], types: str
+) -> dict[str, StoredField]:
+    names = dict.fromkeys([*(rule.match.field for rule in rules), *policy.fields])
+    fields = {paths.of(name): paths.paste.field(name) for name in names}
+    if (match := policy.outdated_match) and not match.values:
+        fields[paths.of(match.field)] = paths.paste.field(match.field, outdates=True)
+    for name, kind in stated_types(types).items():
+        path = name if name in fields else paths.of(name)
+        if path not in fields:
+            raise FreshnessError(f"The setting does not read {quoted(name)}", "field_types")
+        fields[path] = fields[path]._replace(type=kind, marks=kind not in STORAGES)
+    return fields
 
 
 def _depth(text: str | None, previewed: int, notes: list[str]) -> int:

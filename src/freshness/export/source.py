@@ -1,7 +1,11 @@
 """Python source for values and calls. The user's text only ever enters it as a string literal."""
 
 import json
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 WIDTH = 100
@@ -57,6 +61,8 @@ def source(value: Any, indent: int = 0, taken: float = 0) -> str:
     lines = [f"{label}{source(item, indent + 4, len(label) + 1)}," for label, item in items]
     if indent + 4 + len(inner) <= WIDTH:
         lines = [inner]
+    elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+        lines = filled(lines, WIDTH - indent - 4)
     return start + margin + margin.join(lines) + margin[:-4] + end
 
 
@@ -69,6 +75,42 @@ def plain(value: Any) -> Any:
     return list(map(plain, value)) if isinstance(value, list) else value
 
 
-def program(about: str, needs: str, imports: list[str], *lines: str) -> str:
+def filled(words: Iterable[str], width: int) -> list[str]:
+    """As many words to a line as fit. Unlike `textwrap`, it never breaks one at a space."""
+    lines: list[str] = []
+    for word in words:
+        if lines and len(lines[-1]) + 1 + len(word) <= width:
+            lines[-1] += " " + word
+        else:
+            lines.append(word)
+    return lines
+
+
+def comment(text: str, mark: str = "#") -> str:
+    """Control codes are escaped, so that no name in the text can end the comment."""
+    safe = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "\n".join(f"{mark} {line}" for line in textwrap.wrap(safe, WIDTH - len(mark) - 1))
+
+
+def indented(lines: Iterable[str]) -> str:
+    return textwrap.indent("\n".join(lines), "    ")
+
+
+def raising(message: str) -> str:
+    """A `raise` statement, one level in."""
+    return f"    raise {source(call('ValueError', message), 4, len('raise '))}"
+
+
+def program(about: str, inputs: str, imports: Sequence[str], *lines: str) -> str:
     """A snippet: what it does, the variables it expects, its imports and its statements."""
-    return "\n".join([f"# {about}", f"# Needs {needs}.", *imports, "", *lines, ""])
+    ordered = sorted(set(imports), key=lambda line: (_section(line), line[0] == "f", line))
+    sections = ["\n".join(section) + "\n" for _, section in groupby(ordered, _section)]
+    return "\n".join([comment(about), comment(f"Needs {inputs}."), *(sections or [""]), *lines, ""])
+
+
+def _section(statement: str) -> int:
+    """The standard library's imports come first, and ours last."""
+    package = statement.split()[1].partition(".")[0]
+    if package in sys.stdlib_module_names:
+        return 0
+    return 2 if package == "freshness" else 1

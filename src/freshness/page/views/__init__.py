@@ -9,7 +9,6 @@ from freshness.page.state import State
 from freshness.page.views import (
     comparison,
     curve,
-    export,
     header,
     inputs,
     inspector,
@@ -32,6 +31,12 @@ def _in(name: str, view: View) -> View:
     return lambda state: view(state) if state.place.view == name else NOTHING
 
 
+def _export(state: State) -> Markup:
+    from freshness.page.views.export import export  # which start-up does without
+
+    return export(state)
+
+
 REGIONS: dict[str, View] = {
     "tabs": header.tabs,
     "decay": setting.decay,
@@ -51,7 +56,7 @@ REGIONS: dict[str, View] = {
     "comparison": _in("compare", comparison.comparison),
     "inspector": _in("compare", inspector.inspector),
     "tune": _in("tune", tune.tune),
-    "export": _in("export", export.export),
+    "export": _in("export", _export),
     "full": share.full_page,
 }
 WHILE_DRAGGING = ("decay", "summary", "chart", "winners", "comparison", "inspector", "export")
