@@ -154,6 +154,10 @@ def test_qrels_are_told_by_their_content(text):
     assert is_qrels(text.encode("utf-16"))
 
 
+def test_only_the_head_of_a_file_says_whether_it_is_qrels():
+    assert is_qrels("q1 0 größe 1\n".encode() * 10_000 + bytes(range(256)) * 1000)
+
+
 def test_results_are_not_qrels():
     others = [
         "qid,id,score\n1,a,0.9",
@@ -163,7 +167,12 @@ def test_results_are_not_qrels():
         "",
     ]
     files = [path.read_bytes() for path in RESPONSES.rglob("*.*") if path.suffix != ".md"]
-    assert not any(map(is_qrels, [*others, *TABLES.values(), *files, workbook(hits=CELLS)]))
+    assert not any(
+        map(
+            is_qrels,
+            [*others, *TABLES.values(), *files, b"", FRAME.to_parquet(), workbook(hits=CELLS)],
+        )
+    )
 
 
 def test_qrels_given_as_results_are_called_so():

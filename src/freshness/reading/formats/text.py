@@ -23,16 +23,25 @@ def decode_named(data: bytes, encoding: str | None) -> tuple[str, str]:
     for first_bytes, advice in engines.OTHER_FILES.items():
         if data.startswith(first_bytes):
             raise FreshnessError(advice)
-    if not encoding:
-        import chardet
-
-        # chardet names no encoding for text with many control codes.
-        encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8"
+    encoding = encoding or _detected(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except (LookupError, ValueError):
         problem = f"The file is neither an xlsx workbook nor text in {quoted(encoding)}"
         raise FreshnessError(problem, "encoding") from None
+
+
+def decode_head(data: bytes) -> str:
+    """The start of a file's text, however long the file. Its last character may be cut."""
+    head = data[:HEAD_SIZE]
+    return head.decode(_detected(head), errors="replace").removeprefix("\ufeff")
+
+
+def _detected(data: bytes) -> str:
+    import chardet
+
+    # chardet names no encoding for text with many control codes.
+    return chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8"
 
 
 def pieces(text: str, start: int, stop: int) -> Iterator[str]:

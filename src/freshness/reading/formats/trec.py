@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from freshness.errors import FreshnessError
 from freshness.reading import vocabulary
 from freshness.reading.cell_shapes import is_number, looks_like_date
-from freshness.reading.formats.text import decode, head_lines
+from freshness.reading.formats.text import decode_head, head_lines
 from freshness.values.numbers import to_number
 
 QRELS_ADVICE = "It looks like a file of grades (qrels), which goes beside a file of results."
@@ -34,10 +34,7 @@ def refuse_qrels(rows: Sequence[list[str]]) -> None:
 def is_qrels(content: bytes | str) -> bool:
     """Whether a file holds grades and not results, judged by its first lines."""
     if isinstance(content, bytes):
-        try:
-            content = decode(content)
-        except FreshnessError:
-            return False
+        content = decode_head(content)
     rows = [_cells(line) for line in head_lines(content) if not line.startswith("#")]
     rows = [row for row in rows if len(row) >= 3]
     if any(looks_like_date(cell) or cell[:1] in ("{", "[") for row in rows for cell in row):
