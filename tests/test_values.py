@@ -232,6 +232,19 @@ def test_a_score_outside_its_kind_is_refused(kind, score):
         rerank([{"score": score, "age": 1}], MONTH, age="age", score_kind=kind)
 
 
+def test_hamming_distances_under_a_bounded_kind_get_a_notice():
+    hits = [{"score": 3, "age": 1}, {"score": 12, "age": 2}]
+    [notice] = rerank(hits, NoDecay(), age="age", score_kind="cosine-distance").notices
+    assert "choose the score kind distance" in notice
+
+
+@pytest.mark.parametrize("first", ["2025-12-02", "2025-12-02T00:00Z"])
+def test_an_epoch_among_iso_dates_is_not_taken_for_a_compact_date(first):
+    assert (
+        library("date", [first, "1701011200000"]).ages[1] == library("date", [1701011200]).ages[0]
+    )
+
+
 def test_a_data_frame():
     frame = pandas.DataFrame(
         {"score": [0.9, 0.8, 0.1], "at": pandas.to_datetime(["2025-12-02", "2026-01-01", None])},

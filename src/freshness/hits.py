@@ -1,5 +1,6 @@
 """The caller's own hits, as dicts, objects or a DataFrame: `rerank`, and `Results` from them."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from freshness.values.dates import Moment, Notation, reference_time
 from freshness.values.fields import Column, Field, ItemFields, column, has_values, listed
 from freshness.values.ids import NO_ID, id_text
 from freshness.values.matching import FieldMatch
+from freshness.values.scores import SCORE_KINDS, out_of_range
 
 T = TypeVar("T")
 Source = Field | Column  # an adapter gives some values outright, as a column
@@ -84,7 +86,9 @@ def rank_columns(
 
 
 def _notices(results: Results, setting: Setting, asked: bool) -> list[Notice]:
-    notices = results.unmatched(setting)
+    notices, kind = results.unmatched(setting), results.layout.score_kind
+    if SCORE_KINDS[kind].largest < math.inf and min(results.scores) < -1.01:
+        notices.append(Notice(f"Some scores are too large: {out_of_range(kind)}", "score-kind"))
     if isinstance(setting, Policy) and setting.periods and not asked:
         notices.append(Notice("The policy reads periods, but no query= was given.", "no-query"))
     return notices

@@ -150,9 +150,13 @@ def _uniform(cells: Sequence[Any]) -> Dates | None:
     try:
         first = cells[0]
         if isinstance(first, str):
-            # Without the dash, fromisoformat would take some epochs for compact dates.
-            if set(map(itemgetter(4), cells)) == {"-"}:
-                return _from_datetimes(list(map(datetime.fromisoformat, cells)))
+            if first[4] == "-":
+                moments = list(map(datetime.fromisoformat, cells))
+                # fromisoformat takes some epochs for compact dates. Those have no dash, and no
+                # time zone, so among moments that have one they already fail the subtraction.
+                if moments[0].tzinfo or set(map(itemgetter(4), cells)) == {"-"}:
+                    return _from_datetimes(moments)
+                return None
             if "".join(cells).replace(".", "").isdecimal():
                 return _from_epochs(list(map(float, cells)))
         elif isinstance(first, datetime):

@@ -1,18 +1,18 @@
 """Which kind of score the score field holds. A distance taken for a similarity ranks backwards."""
 
+import math
 from collections.abc import Sequence
 
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import engines, vocabulary
 from freshness.reading.order import Numbers, Trend, trend
 from freshness.reading.roles.candidates import Candidates
-from freshness.values.scores import KIND_LABELS, score_kind
+from freshness.values.scores import KIND_LABELS, SCORE_KINDS, out_of_range, score_kind
 
 Lists = Sequence[Sequence[int]]
 
 _A_FEW_STEPS = 4  # typed rows are in any order, and five of them may rise by chance
-# The largest value of each kind that has one. They hold for vectors of length 1.
-_LARGEST = {"cosine-distance": 2, "squared-l2": 4, "l2": 2}
+_LARGEST = {name: kind.largest for name, kind in SCORE_KINDS.items() if kind.largest < math.inf}
 _ROUNDING = 1e-3
 
 
@@ -30,9 +30,8 @@ def find_score_kind(fields: Candidates, score: str, rank: str, lists: Lists) -> 
     if given:
         if known and not _fits(given, known) and given in _LARGEST:
             fields.notices.append(
-                f"{quoted(score)} runs from {min(known):g} to {max(known):g}, but {given} lies "
-                f"between 0 and {_LARGEST[given]}, so similarities come out wrong. For Hamming or "
-                "any other distance, choose the score kind distance."
+                f"{quoted(score)} runs from {min(known):g} to {max(known):g}, "
+                f"but {out_of_range(given)}"
             )
         return given
     if score == rank:
