@@ -10,6 +10,7 @@ from scripts.static_host import static_host
 from tests.browser.support import ready
 
 expect.set_options(timeout=10_000)
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 
 @pytest.fixture(scope="package")
@@ -61,15 +62,15 @@ def watched(context):
 @pytest.fixture
 def tab(browser):
     """A tab in a new profile, with nothing loaded."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+    viewport = {"width": 1280, "height": 900}
+    with browser.new_context(viewport=viewport, permissions=CLIPBOARD) as context:
         page, _ = watched(context)
         yield page
 
 
 @pytest.fixture(scope="package")
 def booted(browser, url):
-    permissions = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(permissions=permissions) as context:
+    with browser.new_context(permissions=CLIPBOARD) as context:
         page, faults = watched(context)
         page.goto(url)
         yield ready(page), faults

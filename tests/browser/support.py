@@ -44,6 +44,53 @@ def enter(field, text):
     field.press("Enter")
 
 
+def type_in(field, text):
+    """Click a field, and type over what it holds, key by key."""
+    field.click()
+    field.page.keyboard.press("Control+a")
+    field.page.keyboard.type(text)
+
+
+def paste_text(page, text):
+    """Paste over what the box holds."""
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.click("#paste")
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Control+v")
+    expect(page.locator("#paste")).to_have_value(text)
+
+
+def cell(page, id, column):
+    return row(page, id).get_by_label(f"{column} of")
+
+
+def answer(page, value):
+    page.locator(f'#question button[value="{value}"]').click()
+
+
+def unfold(page, id):
+    if page.locator(f"#{id}").get_attribute("open") is None:
+        page.click(f"#{id} > summary")
+
+
+def set_option(page, name, value):
+    unfold(page, "how")
+    enter(page.locator(f"#read-{name}"), value)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path().read_text("utf-8-sig")
+
+
+def link_with_documents(page):
+    press(page, "Share")
+    page.get_by_label("Include my documents").check()
+    expect(page.locator("#link")).to_contain_text("documents=")
+    return page.text_content("#link")
+
+
 def choose_file(page, name, content, field="#file"):
     content = content.encode() if isinstance(content, str) else content
     page.set_input_files(field, {"name": name, "mimeType": "text/plain", "buffer": content})

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.site.build import MODULES
-from tests.browser.support import ROWS, assert_shows, enter, press, ready, row
+from tests.browser.support import ROWS, assert_shows, enter, press, ready, row, search_log
 from tests.reading.support import RESPONSES
 
 AXE = (MODULES / "axe-core" / "axe.min.js").read_text("utf-8")
@@ -76,3 +76,33 @@ def test_the_keyboard_alone_is_enough(page):
     page.keyboard.press("Space")
     assert_shows(page, {"1": 0.91, "3": 0.83 * (1 - 14 / 1080), "2": 0.87 * (1 - 170 / 1080)})
     expect(row(page, 1).get_by_label("Evergreen")).to_be_focused()
+
+
+def test_the_tables_first_rows_are_on_the_first_screen(page):
+    page.set_viewport_size({"width": 1366, "height": 650})  # a browser on a screen 768 high
+    expect(page.locator(ROWS).last).to_be_in_viewport(ratio=1)
+    page.fill("#paste", search_log(3, 50)[1])
+    expect(page.locator(ROWS).nth(1)).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_fields_do_not_zoom_and_targets_do_not_touch(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    press(page, "Try an example with rules")
+    press(page, "Grade rows")
+    assert_sound(page)
+    small, touching = page.evaluate("""() => {
+        const all = (selector) => [...document.querySelectorAll(selector)]
+            .filter((one) => one.checkVisibility());
+        const size = (field) => parseFloat(getComputedStyle(field).fontSize);
+        const targets = all("button:not(.link, #strip *), select, [type=text], .choices label")
+            .filter((one) => !one.closest("#toast"))
+            .map((one) => [one.outerHTML, one.getBoundingClientRect()]);
+        const gap = (a, b) => Math.max(
+            a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+        return [
+            all("select, textarea, [type=text]").filter((one) => size(one) < 16).map((one) => one.id),
+            targets.flatMap(([name, a], n) => targets.slice(n + 1)
+                .filter(([, b]) => gap(a, b) < 3).map(([other]) => [name, other])),
+        ];
+    }""")
+    assert (small, touching) == ([], [])

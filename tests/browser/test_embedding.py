@@ -108,3 +108,22 @@ def test_a_bare_sandbox(tab, host, public, snippets):
     assert_shows(ready(frame), OWN)
     frame.locator("#half-life").fill("15d")
     assert_shows(frame, {"B": 0.3, "A": 0.2})
+
+
+@pytest.mark.parametrize("width", [360, 600])
+def test_the_fixed_height_fits_a_narrow_window(tab, host, public, snippets, width):
+    (public / "phone.html").write_text(frame_only(snippets[0]))
+    tab.set_viewport_size({"width": width, "height": 700})
+    tab.goto(f"{host.url}/phone.html")
+    frame = ready(tab.locator("iframe").content_frame)
+    assert frame.locator("html").evaluate("root => root.scrollHeight <= innerHeight")
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [("documents=id,score,age%0AA,high,0", "'high'"), ("floor=2", "Floor: '2' is not")],
+)
+def test_an_embed_with_a_mistake_gives_the_reason_and_not_the_example(tab, url, fields, reason):
+    tab.goto(f"{url}#embed=1&{fields}")
+    expect(ready(tab).locator(".problem")).to_contain_text(reason)
+    expect(tab.locator("#results")).to_be_hidden()

@@ -8,15 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from freshness import Exponential
-from freshness.values.scores import SCORE_KINDS
 from tests.browser.support import (
     EXAMPLE,
     ROWS,
+    answer,
     assert_shows,
     choose_file,
-    enter,
     press,
     ready,
+    set_option,
     shown,
 )
 from tests.reading.support import NOW, RESPONSES
@@ -30,13 +30,6 @@ def paste(page, name):
     page.fill("#paste", (RESPONSES / name).read_text("utf-8"))
 
 
-def set_option(page, name, value):
-    field = page.locator(f"#read-{name}")
-    expect(field).to_be_attached()
-    page.locator("#how").evaluate("details => details.open = true")
-    enter(field, value)
-
-
 @pytest.mark.parametrize(
     "name", [*KINDS, "opensearch_search.json", "mongodb_storedscore.ejson.json"]
 )
@@ -44,7 +37,7 @@ def test_each_response(page, name):
     paste(page, name)
     if kind := KINDS.get(name):
         expect(page.locator("#summary")).to_contain_text("Out of date")
-        press(page, SCORE_KINDS[kind].label)
+        answer(page, kind)
     set_option(page, "now", NOW)
     found = shown(page)
     assert "".join(id[-1] for id in found) == ("432156" if name in KINDS else "436215")
@@ -55,7 +48,7 @@ def test_each_response(page, name):
 def test_other_prints_of_the_same_clients(page, name):
     paste(page, f"clients/{name}")
     if "distance" in name:
-        press(page, SCORE_KINDS["cosine-distance"].label)
+        answer(page, "cosine-distance")
     set_option(page, "now", NOW)
     assert list(shown(page).values()) == pytest.approx(list(EXAMPLE.values()), rel=1e-3)
 
@@ -88,7 +81,7 @@ def test_lossy_prints(page, name, message):
 
 def test_an_answer_does_not_carry_over_to_the_next_paste(page):
     paste(page, "chroma_cosine.json")
-    press(page, SCORE_KINDS["cosine-distance"].label)
+    answer(page, "cosine-distance")
     page.fill("#paste", "id,score,age\nA,0.9,0\nB,0.2,0")
     assert_shows(page, {"A": 0.9, "B": 0.2})
 

@@ -89,7 +89,7 @@ def _values(column: Sequence[Any]) -> list[str]:
             counts[label] += count
     values = [value for value, _ in counts.most_common() if value]
     short = all(len(value) <= _LONGEST_TYPE and "\n" not in value for value in values)
-    repeated = max(counts.values(), default=0) > 1 or len(column) <= 3
+    repeated = max(counts.values(), default=0) > 1
     return values if short and repeated and len(values) <= MOST_TYPES else []
 
 

@@ -44,6 +44,7 @@ class State:
         self.policy = Policy(Exponential(self.entries.form["half_life"]))
         self.errors: dict[str, str] = {}  # by field of the form
         self.query, self.page = "", 0
+        self.ever_sound = False  # until then, what is on show is only the example
         self.ranking: Ranking[int] = self.results.rank(self.query, self.policy)
         self._memos: dict[str, tuple[object, Any]] = {}
 
@@ -213,6 +214,7 @@ class State:
             lenient = without_refusal(policy)
             self._rank(lenient if error.option == "undated" else lenient.replace(outdated=None))
         self.page = max(0, min(self.place.page, (len(self.ranking) - 1) // PAGE_SIZE))
+        self.ever_sound = self.ever_sound or not self.obstacle
 
     def _query_on_show(self) -> str:
         """One of the selected input's queries, if it has any."""

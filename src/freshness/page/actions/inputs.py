@@ -131,8 +131,8 @@ def _read_setting(file: File) -> Policy:
 def _place_for(state: State, event: Event, file: File, labels: bool, taken: set[int]) -> Input:
     """The input that a file replaces, or a new one.
 
-    It replaces its namesake. Failing that, results replace the selected input if that is blank,
-    unreadable or the only one; once there is a list of them, they join it.
+    It replaces its namesake. Failing that, results replace an input that is blank, unreadable or
+    the only one; once there is a list of them, they join it.
     """
     inputs, selected = state.entries.inputs, state.selected
     free = [one for one in inputs if one.source.labels == labels and one.number not in taken]
@@ -149,9 +149,18 @@ def _place_for(state: State, event: Event, file: File, labels: bool, taken: set[
         for one in free
         if one.source.blank
         or (len(free) == 1 and not taken and one.file not in incoming)
-        or (one is selected and one.number in state.intake.problems and one.file not in incoming)
+        or (
+            one.number in state.intake.problems
+            and one.file not in incoming
+            and _is_sole(state, one)
+        )
     )
     return namesake or next(spare, Input(next_number(inputs)))
+
+
+def _is_sole(state: State, unreadable: Input) -> bool:
+    """Whether a new file can only be meant to mend this input, and no other."""
+    return unreadable is state.selected or len(state.intake.problems) == 1
 
 
 def load_example(state: State, name: str, text: str) -> Say | None:

@@ -9,6 +9,8 @@ from pyscript import document, window
 from freshness.page.state import PAGE_SIZE, State
 from freshness.page.views import REGIONS, WHILE_DRAGGING
 
+_TROUBLE = "#question, #reading .problem, #warnings .problem"
+
 root, by_id = document.documentElement, document.getElementById
 
 
@@ -22,13 +24,15 @@ class Screen:
 
     def draw(self) -> None:
         state = self.state
-        asking = by_id("question")
+        earlier = document.querySelector(_TROUBLE)
         self.put(WHILE_DRAGGING if self.dragging else REGIONS)
-        if not asking and (question := by_id("question")) and not _typing():
-            question.scrollIntoView(to_js({"block": "nearest"}))
+        # A new problem comes into sight, unless that would take the caret out of it.
+        trouble = None if earlier else document.querySelector(_TROUBLE)
+        if trouble and not _typing():
+            trouble.scrollIntoView(to_js({"block": "nearest"}))
         outcome = by_id("outcome")
         outcome.toggleAttribute("data-stale", bool(state.obstacle))
-        outcome.toggleAttribute("data-unread", not state.editable)
+        outcome.toggleAttribute("data-refused", state.embedded and not state.ever_sound)
         if outcome.dataset.view != state.place.view:
             outcome.dataset.view = state.place.view
         if self.boxed != state.box_text:
