@@ -100,7 +100,7 @@ def test_on_a_phone_fields_do_not_zoom_and_targets_do_not_touch(page):
         const gap = (a, b) => Math.max(
             a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
         return [
-            all("select, textarea, [type=text]").filter((one) => size(one) < 16).map((one) => one.id),
+            all("select, textarea, [type=text]").filter((f) => size(f) < 16).map((f) => f.id),
             targets.flatMap(([name, a], n) => targets.slice(n + 1)
                 .filter(([, b]) => gap(a, b) < 3).map(([other]) => [name, other])),
         ];

@@ -78,7 +78,8 @@ def test_rows_keep_their_places_until_the_user_is_done_with_them(page):
     page.keyboard.press("Enter")
     assert_shows(page, {"1": 0.95, "3": EXAMPLE["3"], "2": EXAMPLE["2"]})
     cell(page, 1, "Age").click()
-    page.keyboard.type("10y\t")
+    page.keyboard.type("10y")
+    page.keyboard.press("Tab")
     page.click("h1")
     assert list(shown(page)) == ["3", "2", "1"]
 
@@ -115,7 +116,9 @@ def test_removing_a_row_of_a_long_table_stays_in_place(page):
 def test_a_row_being_edited_stays_in_hand_when_it_belongs_on_another_page(page):
     paste_text(page, LONG)
     cell(page, "d0", "Age").click()
-    page.keyboard.type("1y\t0.5")
+    page.keyboard.type("1y")
+    page.keyboard.press("Tab")
+    page.keyboard.type("0.5")
     expect(cell(page, "d0", "Similarity")).to_have_value("0.5")
     page.keyboard.press("Enter")
     expect(page.locator("#comparison")).to_contain_text("101 to 120")

@@ -10,6 +10,7 @@ from freshness.page.actions import Event, File
 from freshness.page.browser.controller import Controller
 from freshness.page.browser.screen import root
 from freshness.page.effects import Say
+from freshness.page.packs import DownloadFailed
 from freshness.page.slider import STOPS
 from freshness.page.state import NO_ROW, State
 
@@ -146,10 +147,19 @@ class Events:
                 PAGE_LIMITS.check_size(held + sum(file.size for file in files))
                 read = [File(file.name, (await file.arrayBuffer()).to_bytes()) for file in files]
             except (FreshnessError, JsException) as error:
-                self.state.warning = f"{files[0].name} was not opened. {error}"
-                self.loop.attempt(self.page.show)
+                self.loop.attempt(refuse, error)
             else:
-                self.loop.attempt(self.act, name, Event(files=read))
+                self.loop.attempt(add, read)
+
+        def add(read: list[File]) -> None:
+            try:
+                self.act(name, Event(files=read))
+            except DownloadFailed as failure:  # of what tells a file's kind
+                refuse(failure)
+
+        def refuse(reason: BaseException) -> None:
+            self.state.warning = f"{files[0].name} was not opened. {reason}"
+            self.page.show()
 
         if files:
             self.loop.spawn(take())
