@@ -56,14 +56,6 @@ class Home(NamedTuple):
         row = self.piece.edited.added.get(key, self.piece.finder.find(key))
         return None if row is None else row + self.first_row
 
-    def untitled(self, row: int) -> bool:
-        """Whether the row's title is the document's own text, shown for want of a real one."""
-        given, read = self.piece.finder.results, self.piece.read
-        field, row = self.piece.finder.used.get("title_field"), row - self.first_row
-        if field not in given.passed or "title_field" in read.choices or row >= len(given.ids):
-            return False
-        return self.piece.edited.results.titles[row] == given.titles[row]
-
 
 @dataclass(frozen=True, eq=False)
 class Collection:

@@ -7,6 +7,7 @@ import json
 from urllib.parse import parse_qsl, quote, urlencode
 
 from freshness.errors import FreshnessError, quoted
+from freshness.page.collection import EXAMPLE, Home
 from freshness.page.entries import VIEWS, Place
 from freshness.page.form import OPENING_FORM, is_field, read_form, to_form, under
 from freshness.page.inputs import Input, Inputs, Source
@@ -14,6 +15,7 @@ from freshness.page.link_documents import HEADER, dump_layout, load_layout, writ
 from freshness.page.state import State
 from freshness.results import Layout, take
 from freshness.values.dates import ORDERS, to_iso
+from freshness.values.fields import name_words
 
 VERSION = "2"
 END = "end"  # the last key of a version 2 link, so that one cut short can be told
@@ -21,6 +23,8 @@ LONGEST = 500_000  # characters; Firefox takes addresses of up to about a millio
 TOO_MANY = "These documents are too many for a link. Share them as a CSV file."
 THEMES = {"auto": "Reader’s choice", "light": "Light", "dark": "Dark"}
 CUT_SHORT = "This link was cut short{}. Ask for it again, or copy it whole."
+_TITLE_WORDS = ("title", "titles", "headline", "heading", "name", "subject")
+_LONGEST_TYPED_TITLE = 120
 _OPTIONS = ("tune.", "export.")
 _RENAMED = {"metric": "tune.metric", "target": "export.target"}  # since version 1
 
@@ -73,7 +77,7 @@ def _documents(state: State, wanted: tuple[str, ...]) -> dict[str, str]:
         raise FreshnessError(TOO_MANY)
 
     def title(query: str, row: int) -> str:
-        return results.ids[row] if collection.homes[query].untitled(row) else results.titles[row]
+        return results.ids[row] if _is_body(collection.homes[query], row) else results.titles[row]
 
     fields = {} if results.query_times else {"now": to_iso(results.reference_time(0) // 1)}
     fields |= _layout(results.layout)
@@ -89,6 +93,20 @@ def _documents(state: State, wanted: tuple[str, ...]) -> dict[str, str]:
     if any(grades[q].keys() - take(documents, results.queries.get(q, ())) for q in grades):
         fields["qrels"] = write_qrels(grades)
     return fields
+
+
+def _is_body(home: Home, row: int) -> bool:
+    """Whether a row's title is the document's own text, shown for want of a real title."""
+    piece, row = home.piece, row - home.first_row
+    given, field = piece.finder.results.titles, piece.finder.used.get("title_field", "")
+    if row >= len(given) or piece.edited.results.titles[row] != given[row]:
+        return False  # the user typed it
+    if piece.read is EXAMPLE or "title_field" in piece.read.choices:
+        return False
+    words = name_words(field)
+    if words[:1] == ("column",):  # typed rows, with no header to say
+        return len(given[row]) > _LONGEST_TYPED_TITLE
+    return not any(word.endswith(_TITLE_WORDS) for word in words)
 
 
 def _layout(layout: Layout | None) -> dict[str, str]:

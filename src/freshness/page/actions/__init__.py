@@ -4,9 +4,11 @@ from freshness.errors import FreshnessError
 from freshness.page.actions import (  # noqa: F401
     drafts,
     export,
+    files,
     inputs,
     navigation,
     output,
+    reading,
     rows,
     rules,
     setting,

@@ -21,6 +21,11 @@ class Address:
         self.view, self.written = state.place.view, ""
         self._arrived()
 
+    @property
+    def moved(self) -> bool:
+        """Whether the tab is at another entry of its history than the one on show."""
+        return _mark() != self.visits.mark(self.state)
+
     def follow(self) -> Say | None:
         """The user has gone back or forward, or to a link."""
         said = self.visits.arrive(self.state, _mark(), _fragment())
@@ -46,7 +51,7 @@ class Address:
         if self.state.embedded:
             return
         fragment = to_address(self.state)
-        if fragment != self.written and _mark() == self.visits.mark(self.state):
+        if fragment != self.written and not self.moved:
             self._write("replaceState", fragment)
         self.storage.save(self.visits)
 

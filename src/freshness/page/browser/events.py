@@ -191,8 +191,8 @@ class Events:
         self.page.effects.say(Say("Saved the calculator as one file, without your results."))
 
     def on_address(self, event: Any) -> None:
-        # A new fragment raises both events, and an embed has no mark to tell it the second time.
-        if event.type == "hashchange" or not self.state.embedded:
+        """A new fragment raises both events, and is followed once."""
+        if event.type == "hashchange" if self.state.embedded else self.page.address.moved:
             self.page.follow_address()
 
 
