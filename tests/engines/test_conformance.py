@@ -126,6 +126,16 @@ def test_milvus_copes_with_hits_that_the_preview_lacked(engine, surprise):
     assert [row for row, _ in engine.run(done.text, "python", case)] == [1, 0]
 
 
+@pytest.mark.parametrize("engine", ["qdrant.QdrantEdge", "milvus.Milvus"], indirect=True)
+def test_distances_taken_for_similarities_stop_a_ranking_in_python(engine):
+    case = aged(Exponential("60d"), (0.9, 1), (0.5, 1), kind=engine.kinds[1])
+    engine.load(case)
+    done = export(engine.target, case.decay, ExportOptions(date_field="ts", rank_in="python"))
+    assert "Euclidean" in str(done.notes)
+    with pytest.raises(ValueError, match="score_kind"):
+        engine.run(done.text, done.language, case)
+
+
 def test_undated_set_to_error_stops_the_query(engine):
     decay = Exponential("60d", undated="error")
     case = aged(decay, (0.9, 200), (0.5, 1))

@@ -39,6 +39,8 @@ def sent(target, body, **options):
 def test_opensearch_leaves_a_hybrid_query_alone_and_ranks_in_python():
     with pytest.raises(ValueError, match="--search hybrid"):
         sent("opensearch", HYBRID)
+    with pytest.raises(ValueError, match="reranking"):
+        sent("opensearch", {"query": {"match_all": {}}, "ext": {"rerank": {}}})
     body, order, _ = sent("opensearch", HYBRID, search="hybrid")
     assert (body, order) == (HYBRID | {"size": 6}, ["new", "old"])
 

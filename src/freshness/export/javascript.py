@@ -126,7 +126,7 @@ def _helpers(plan: Plan) -> list[str]:
     lines = [NUMBER] if plan.score or plan.age else []
     if plan.policy.periods:
         lines += [
-            "const period = options.period !== undefined;",
+            "const period = Boolean(options.period);",
             "const since = (options.period?.[0]?.getTime() ?? -Infinity) / 1000;",
             "const until = (options.period?.[1]?.getTime() ?? Infinity) / 1000;",
         ]

@@ -5,8 +5,8 @@ from typing import Any
 
 from freshness.export.plan import Plan
 from freshness.export.snippet import Search, Snippet, Target, about, with_query
-from freshness.export.source import Code, assign, call, program, source
-from freshness.export.stores import CODE
+from freshness.export.source import Code, assign, call, program, raising, source
+from freshness.export.stores import CODE, MILVUS, QDRANT
 from freshness.policy import Policy
 from freshness.values.dates import to_iso
 
@@ -14,6 +14,7 @@ CHROMA = (
     'Chroma returns columns. Make hits of its response r first: hits = [{"id": i, "distance": d, '
     '"metadata": m} for i, d, m in zip(r["ids"][0], r["distances"][0], r["metadatas"][0])]'
 )
+WRONG_KIND = "The hits run from worst to best. Set score_kind to suit your collection's metric."
 
 
 def setting_source(policy: Policy, *also: str) -> tuple[str, str]:
@@ -64,7 +65,10 @@ def reranking(plan: Plan) -> tuple[str, list[str]]:
         query=Code("query") if plan.policy.periods else None,
     )
     imported, setting = setting_source(plan.policy.renamed(wrapper.__add__), "rerank")
-    return imported, [setting, assign("ranking", ranking), "hits = ranking.items"]
+    lines = [setting, assign("ranking", ranking)]
+    if plan.store in (QDRANT, MILVUS):  # which give the best hit first, but may score by distance
+        lines += ["if hits and ranking.scores[0] < ranking.scores[-1]:", raising(WRONG_KIND)]
+    return imported, [*lines, "hits = ranking.items"]
 
 
 def _key(name: str) -> str:

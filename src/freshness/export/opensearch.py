@@ -24,8 +24,8 @@ from freshness.values.dates import to_iso
 Json = dict[str, Any]
 MAX_WINDOW = 10_000
 REFUSE_HYBRID = [
-    'if "hybrid" in search.get("query", {}):  # whose parts would each be decayed, and then fused',
-    raising("OpenSearch cannot decay after fusion. Export again with --search hybrid."),
+    'if "hybrid" in search.get("query", {}) or "rerank" in search.get("ext", {}):',
+    raising("OpenSearch cannot decay after fusion or reranking. Export with --search hybrid."),
 ]
 
 

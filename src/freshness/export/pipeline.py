@@ -31,13 +31,13 @@ class ExportOptions:
         "Fields stored under", "The key that holds a document's fields, such as meta, or none."
     )
     field_types: str | None = option(
-        "Field types", "Of a policy's fields: pinned=bool,level=number,kind=text,expires=iso."
+        "Field types", "Of a policy's fields, such as pinned=bool, level=number, expires=iso."
     )
     evergreen: str | None = option("Evergreen", "A field, such as pinned, or doc_type=faq,policy.")
     score_field: str | None = option("Score field", "For code and SQL: where a hit has its score.")
     score_kind: str | None = option("Score kind", "What the search reports.", KIND_LABELS)
     engine_score: str | None = option(
-        "Scores there", "What the target reports, if the paste is from elsewhere.", ENGINE_SCORES
+        "Target's scores", "What the target reports, if the paste is from elsewhere.", ENGINE_SCORES
     )
     pasted_scale: str | None = option(
         "Pasted scores", "Their scale, if the target reports another.", PASTED_SCALES

@@ -15,7 +15,9 @@ from freshness.export.scales import Conversion, conversion
 from freshness.export.stores import (
     CODE,
     METADATA,
+    MILVUS,
     POSTGRES,
+    QDRANT,
     Store,
     stored_path,
     typed_path,
@@ -26,6 +28,9 @@ from freshness.values.dates import reference_time
 from freshness.values.matching import FieldMatch
 
 DEFAULT_DATE, DEFAULT_DEPTH, MAX_DEPTH = "created_at", 50, 1_000_000
+SIMILARITIES_ASSUMED = (
+    "Scores are taken to be similarities. If your collection is Euclidean, give its score kind."
+)
 
 
 @dataclass
@@ -172,6 +177,8 @@ def _conversion(
         return conversion(label, store, paste.origin.store, kind, preview, given)
     if kind not in store.kinds:
         return Conversion(kind, None, f"{label} reports {' or '.join(store.kinds)}, not {kind}.")
+    if "score_kind" not in given and store in (QDRANT, MILVUS):
+        return Conversion(kind, None, SIMILARITIES_ASSUMED)
     return Conversion(kind)
 
 
