@@ -1,7 +1,5 @@
 """A LlamaIndex node postprocessor that decays scores."""
 
-from operator import attrgetter
-
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 from pydantic import Field, TypeAdapter
@@ -10,7 +8,6 @@ from freshness.adapters import rank
 from freshness.adapters.model import AdapterModel
 
 _NODES = TypeAdapter(list[NodeWithScore])  # builds a list faster than one call a node
-_NODE, _SCORE, _METADATA = attrgetter("node"), attrgetter("score"), attrgetter("metadata")
 
 
 class FreshnessPostprocessor(BaseNodePostprocessor, AdapterModel):
@@ -25,10 +22,9 @@ class FreshnessPostprocessor(BaseNodePostprocessor, AdapterModel):
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
-        inner, scores = list(map(_NODE, nodes)), list(map(_SCORE, nodes))
-        metadata = list(map(_METADATA, inner))
+        inner = [hit.node for hit in nodes]
+        scores, metadata = [hit.score for hit in nodes], [node.metadata for node in inner]
         ranking = rank(self, scores, metadata, query_bundle.query_str if query_bundle else None)
         adjusted, best = ranking.adjusted, ranking.order[: self.top_n]
-        # A generator, so that the garbage collector does not count a dict for every node.
-        rescored = ({"node": inner[row], "score": adjusted[row]} for row in best)
+        rescored = [{"node": inner[row], "score": adjusted[row]} for row in best]
         return _NODES.validate_python(rescored)
