@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from freshness import Exponential, NoDecay
 from freshness.export import TARGETS, export
-from tests.browser.support import press, row, shown
+from tests.browser.support import press, ready, row, shown
 from tests.engines.cases import Case
 from tests.engines.qdrant import QdrantEdge
 
@@ -89,3 +89,13 @@ def test_the_install_line_gives_a_library_that_runs_the_export(page, tmp_path):
     program = f"hits = {json.loads(QDRANT)['points']}\n{text}\nprint([hit['id'] for hit in hits])"
     alone = [sys.executable, "-S", "-E", "-c", program]  # so that only the wheel has `freshness`
     assert json.loads(subprocess.check_output(alone, cwd=tmp_path)) == preview
+
+
+def test_a_page_of_one_file_hands_out_the_wheel_itself(tab, site, tmp_path):
+    (alone := tmp_path / "alone.html").write_bytes((site / "freshness.html").read_bytes())
+    tab.goto(alone.as_uri())
+    press(ready(tab), "Export")
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="download its wheel").click()
+    line = copied(tab, "Copy the install line")
+    assert line == f"pip install ./{download.value.suggested_filename}"

@@ -28,6 +28,8 @@ def test_another_engines_paste_is_asked_about():
     qdrant, opensearch = pasted("qdrant_query_points.json"), pasted("opensearch_search.json")
     assert asked("opensearch", qdrant) == ("engine_score", ["same", "shifted", "inverse-l2"])
     assert asked("qdrant", opensearch) == ("engine_score", ["same", "cosine", "l2"])
+    adapters_take = ["same", "cosine", *REPORTED_DISTANCES]
+    assert asked("langchain", opensearch) == ("engine_score", adapters_take)
     scales = ["cosine", "shifted", "inverse-l2"]
     assert asked("qdrant", opensearch, engine_score="cosine") == ("pasted_scale", scales)
 

@@ -94,7 +94,8 @@ def _known_score(target: Store, origin: Store | None, kind: str, preview: Previe
     possible = kind in target.kinds and not (target is LUCENE and preview.lowest < 0)
     # All three frameworks pass Qdrant's scores on unchanged. With other engines, some do not.
     passed_on = QDRANT in (target, origin) and (target in METADATA or origin in METADATA)
-    if possible and (target is CODE or origin in (None, target) or passed_on):
+    reranked = kind in ("logit", "rank")  # which owe nothing to the engine
+    if possible and (target is CODE or origin in (None, target) or passed_on or reranked):
         return "same"
     if kind == "cosine-distance" and target not in METADATA:  # the paste names its metric
         return target.cosine or "same"
@@ -104,6 +105,8 @@ def _known_score(target: Store, origin: Store | None, kind: str, preview: Previe
 def _can_report(target: Store, score: str, kind: str) -> bool:
     if score == "same":
         return kind in target.kinds
+    if target in METADATA and score in SCALES:  # an adapter converts only by score kind
+        return score == "cosine"
     if target.cosine and score in SCALES:  # only Lucene, which has no negative scores, shifts them
         return (score != "cosine") == (target is LUCENE)
     return score in SCALES or score in target.kinds
