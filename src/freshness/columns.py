@@ -129,7 +129,8 @@ def _mark(raw: RawColumns, notation: Notation) -> str:
 def _similarities(
     raw: RawColumns, queries: dict[str, Sequence[int]], notation: Notation, bad: list[BadCell]
 ) -> Sequence[float]:
-    _, convert, problem = score_kind(raw.score_kind)
+    kind = score_kind(raw.score_kind)
+    convert = kind.convert
     if raw.score is None:
         scores = [0.0] * raw.size
         for rows in queries.values():
@@ -151,7 +152,7 @@ def _similarities(
             raise ValueError
         return score
 
-    return _each(raw.score, similarity, problem, bad)
+    return _each(raw.score, similarity, kind.problem, bad)
 
 
 def _ages(column: Column, raw: RawColumns, notation: Notation, bad: list[BadCell]) -> Ages:
