@@ -38,7 +38,7 @@ const script = (name) =>
   asset(name, "text/javascript", async (data) => URL.createObjectURL(await data.blob()));
 
 // A library for a running page. The user is waiting on it, so a download that stalls is given up.
-async function pack(name) {
+async function downloadPack(name) {
   const download = new AbortController();
   let timer;
   function keepWaiting() {
@@ -53,4 +53,10 @@ async function pack(name) {
   }
   keepWaiting();
   return asset(name, "", collect, download.signal).finally(() => clearTimeout(timer));
+}
+
+const arriving = new Map(); // so that a pack which two jobs need is downloaded once
+function pack(name) {
+  if (!arriving.has(name)) arriving.set(name, downloadPack(name).finally(() => arriving.delete(name)));
+  return arriving.get(name);
 }

@@ -1,6 +1,9 @@
 """Start-up: hosted, from a saved folder, and when it fails."""
 
+import io
+
 import pytest
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from freshness import Exponential, rerank
@@ -14,6 +17,7 @@ from tests.browser.support import (
     drop,
     press,
     ready,
+    row,
     search_log,
     shown,
 )
@@ -56,6 +60,31 @@ def test_a_failed_start_does_not_pass_the_example_off_as_the_links(tab, url, lin
     for example in "#results", "#curve", "#half-life":
         expect(tab.locator(example)).to_be_hidden()
     assert tab.url.endswith(link)
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"), [("cut", "did not load"), ("stalled", "stopped answering")]
+)
+def test_a_failed_download_is_reported_and_can_be_retried(tab, url, fault, reason):
+    workbook, content = Workbook(), io.BytesIO()
+    for cells in ["id", "score", "age"], ["A", 0.8, 30]:
+        workbook.active.append(cells)
+    workbook.save(content)
+    tab.clock.install()
+    tab.goto(url)
+    ready(tab).route("**/openpyxl-*", lambda route: route.abort() if fault == "cut" else None)
+    with tab.expect_request("**/openpyxl-*"):
+        choose_file(tab, "run.xlsx", content.getvalue())
+    if fault == "stalled":
+        tab.clock.fast_forward(11_000)
+    expect(tab.get_by_text(reason).first).to_be_visible()
+    tab.fill("#half-life", "540d")
+    expect(row(tab, "1")).to_have_attribute("data-adjusted", "0.455")
+
+    tab.unroute("**/openpyxl-*")
+    choose_file(tab, "run.xlsx", content.getvalue())
+    tab.fill("#half-life", "30d")
+    assert_shows(tab, {"A": 0.4})
 
 
 def test_reading_tuning_and_export_need_no_network_once_the_page_has_started(tab, url):

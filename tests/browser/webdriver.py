@@ -45,6 +45,19 @@ def webkit():
             screen.terminate()
 
 
+@contextmanager
+def new_tab(driver):
+    """It has a session of its own, and a window, since WebKit paints no tab that it opens."""
+    before = driver.current_window_handle
+    driver.switch_to.new_window("window")
+    driver.set_window_size(1300, 1000)
+    try:
+        yield Tab(driver)
+    finally:
+        driver.close()
+        driver.switch_to.window(before)
+
+
 class Tab:
     """The calculator, worked by real keys and clicks. Each call waits for the page."""
 
@@ -91,9 +104,16 @@ class Tab:
         ActionChains(self.driver).send_keys(*keys).perform()
 
     def control(self, letter):
-        ActionChains(self.driver).key_down(Keys.CONTROL).send_keys(letter).key_up(
-            Keys.CONTROL
-        ).perform()
+        chain = ActionChains(self.driver).key_down(Keys.CONTROL)
+        chain.send_keys(letter).key_up(Keys.CONTROL).perform()
+
+    def reload(self):
+        self.driver.refresh()
+        self.started()
+
+    def hold(self, selector, text):
+        """Wait for a field to hold this text."""
+        self.wait(lambda: self.find(selector).get_property("value") == text)
 
     def replace(self, selector, *keys):
         self.click(selector)
