@@ -128,4 +128,4 @@ class Tab:
         try:
             self.wait(lambda: self.driver.execute_script(script) == wanted)
         except TimeoutException:
-            assert self.driver.execute_script(script) == wanted
+            pytest.fail(f"The page shows {self.driver.execute_script(script)}, not {expected}")
