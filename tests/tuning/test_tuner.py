@@ -26,8 +26,8 @@ def test_a_real_half_life_is_found():
 
 def test_noise_is_not_taken_for_decay():
     rng = random.Random(0)
-    verdicts = [tune(simulate(rng, half_life=math.inf)).verdict for _ in range(20)]
-    assert verdicts.count("decay") <= 1
+    reports = [tune(simulate(rng, half_life=math.inf)) for _ in range(20)]
+    assert sum(report.setting != NoDecay() for report in reports) <= 1
 
 
 def test_curves_agree_with_the_loop_a_user_would_write():

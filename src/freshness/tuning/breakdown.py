@@ -124,6 +124,18 @@ def grouping_fields(results: Results) -> Steps[list[str]]:
     return found
 
 
+def fields_with_few_values(results: Results) -> list[str]:
+    """The fields that are worth offering to break down by, judged on a sample of the rows."""
+    firsts = [rows[0] for rows in islice(results.queries.values(), 500) if rows]
+    sample = [*firsts, *range(0, len(results.ids), len(results.ids) // 500 + 1)]
+    columns = ((field, results.fields.get(field)) for field in islice(results.fields, MOST_FIELDS))
+    return [
+        field
+        for field, column in columns
+        if column and 1 < len(_values(take(column, sample))) <= MOST_GROUPS
+    ]
+
+
 def _values(cells: Iterable[Any]) -> set[str]:
     """A file may give a query's value on its first row only, so blanks don't count."""
     texts = {str(cell): cell for cell in cells}

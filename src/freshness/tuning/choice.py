@@ -19,6 +19,7 @@ FOLDS = 5
 DEALS = 10  # one deal into folds can be lucky, so the held-out figure averages several
 MIN_QUERIES = 20  # for a verdict
 MIN_FOR_A_CLEAR_LEAD = 10
+LARGE_GAIN = 0.05
 
 
 class Round(NamedTuple):
@@ -109,6 +110,15 @@ def verdict(low: float, high: float, queries: int) -> Verdict:
     if low > 0:
         return "decay"
     return "no-decay" if high < WORTHWHILE else "inconclusive"
+
+
+def is_promising(gain: Estimate, queries: int) -> bool:
+    """Whether a pick that is not proven is still worth trying.
+
+    A few queries can only give a hint. With enough for a verdict, a held-out gain that is neither
+    large nor nearly certain is what chance gives where age does not matter.
+    """
+    return queries < MIN_QUERIES or gain.mean >= min(LARGE_GAIN, 2 * gain.error)
 
 
 def queries_needed(gain: Estimate, usable: int) -> int:

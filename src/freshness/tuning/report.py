@@ -1,6 +1,6 @@
 """What a search found, as figures and as the sentences that the page and the command print."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from freshness.decay import Decay, Exponential, NoDecay, Power
@@ -10,9 +10,17 @@ from freshness.tuning.advice import Advice
 from freshness.tuning.breakdown import Breakdown, Change
 from freshness.tuning.candidates import is_plain
 from freshness.tuning.choice import Verdict
+from freshness.tuning.evaluation import Evaluation
 from freshness.tuning.intervals import EQUAL, WORTHWHILE
 from freshness.tuning.plain_data import to_plain
 
+LABELS = {
+    "best": "Tuned, in sample",
+    "advice": "Advice without labels",
+    "baseline": "No decay",
+    "current": "Your setting",
+    "off": "No decay, with your rules",
+}
 _IN_JSON = """verdict headline setting proven notes best metric baseline in_sample held_out interval
 current current_score advice advice_score wins ties losses stale_metric stale stale_at_1 stuck
 unanswerable unjudged queries_needed expires fold_picks settings_tried breakdowns changes curves"""
@@ -160,7 +168,7 @@ class Report:
         if self.verdict == "no-decay":
             return "Decay does not help on these queries. Leave it off."
         if isinstance(self.best, NoDecay):
-            return "Not enough evidence yet. So far, no setting beats no decay."
+            return "Not enough evidence yet. So far, no setting clearly beats no decay."
         if self.verdict == "decay":
             helps = "Rules help" if Policy.of(self.best).decay.scale is None else "Decay helps"
             but = ", but not every kind of query" if self.warnings else ""
@@ -235,6 +243,15 @@ class Report:
                 f"gets out of the {top}: {names}{more}."
             )
         return notes
+
+    def with_current(self, found: Evaluation | None) -> "Report":
+        """The same report beside another setting of the user's, or none, with no new search."""
+        scored = {name: figure for name, figure in self.scored.items() if name != "current"}
+        if found:
+            stale = found.metrics.get(self.stale_metric), found.stale_at_1.get("setting")
+            value = found.metrics[self.metric]
+            scored["current"] = Figure(LABELS["current"], value, *stale, found.setting)
+        return replace(self, scored=scored)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON. Settings are as `Policy.from_dict` reads them."""

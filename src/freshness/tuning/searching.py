@@ -14,17 +14,9 @@ from freshness.tuning.breakdown import Change, find_breakdowns
 from freshness.tuning.intervals import estimate, mean
 from freshness.tuning.labels import Labelled, count_unjudged, date_notes
 from freshness.tuning.metrics import OUTDATED, Metric
-from freshness.tuning.report import Figure, Report
+from freshness.tuning.report import LABELS, Figure, Report
 from freshness.tuning.space import SearchSpace
 from freshness.tuning.trials import Known, Trial, run_trials
-
-LABELS = {
-    "best": "Tuned, in sample",
-    "advice": "Advice without labels",
-    "baseline": "No decay",
-    "current": "Your setting",
-    "off": "No decay, with your rules",
-}
 
 
 class Search:
@@ -72,6 +64,8 @@ class Search:
         folds = yield from within(0.6, 0.7, choice.choose_by_fold(figures, totals, plan, seed))
         gain, usable = estimate(gains), sum(bool(query.ideal) for query in self.queries)
         verdict = choice.verdict(*gain.interval, usable)
+        if verdict == "inconclusive" and not choice.is_promising(gain, usable):
+            best = plan.start
 
         rules_alone = advice.policy.replace(decay=space.off, versions=None, periods=False)
         columns = {"best": best, "advice": space.column(advice.setting), "baseline": self.baseline}
