@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from freshness.page import tuner
+from freshness.page import queue, tuner
 from freshness.page.state import State
 
 # Each looks at the state, and calls `state.jobs.want` for the work that should be running.
-PLANS: list[Callable[[State], None]] = [tuner.plan]
+PLANS: list[Callable[[State], None]] = [tuner.plan, queue.plan]
 
 
 def update(state: State) -> None:

@@ -43,6 +43,8 @@ class Place:
     query: str | None = None  # the last one chosen; `State.query` is the one on show
     page: int = 0
     grading: bool = False
+    queue: bool = False  # whether Tune shows its grading queue
+    skipped: tuple[str, ...] = ()  # the queries passed over in it
     sharing: bool = False
     share_documents: bool = False
     theme: str = "auto"  # of the embed snippet

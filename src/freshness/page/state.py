@@ -38,6 +38,7 @@ class State:
         self.unsaved = False  # the inputs are too large to survive a reload
         self.in_sight = range(PAGE_SIZE)  # during a drag, only these rows of the page are redrawn
         self.jobs = Jobs()
+        self.finished_search: Any = None  # see `tuner.Finished`
 
         # Derived. Where an entry is bad these keep their last good values.
         self.intake = Intake()
