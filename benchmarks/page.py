@@ -151,6 +151,23 @@ def _tuning(page: Page) -> Iterator[Row]:
         page.wait_for_function("() => document.getElementById('verdict')", timeout=120_000)
         return time.perf_counter() - start
 
+    def advise(queries: int) -> float:
+        lines = [
+            f"what is topic {query},d{n},{random.uniform(0.3, 0.9):.4f},{random.randrange(9000)}\n"
+            for query in range(queries)
+            for n in range(50)
+        ]
+        page.get_by_role("button", name="Compare").click()
+        load(page, f"query,id,score,age\n{''.join(lines)}".encode(), len(lines))
+        start = time.perf_counter()
+        page.wait_for_function("() => document.querySelector('.offer')", timeout=120_000)
+        return time.perf_counter() - start
+
+    small, large = advise(400), advise(4000)
+    yield Row(
+        "Advice on 400 queries of 50 hits", f"{small:.2f} s", "", "", "within 1 s", small <= 1
+    )
+    yield Row("Advice on 4,000 queries", f"{large:.1f} s", "", "", "within 10 s", large <= 10)
     small, large = tune(420), tune(4200)
     yield Row("Tune 420 queries of 50 hits", f"{small:.1f} s", "", "", "within 10 s", small <= 10)
     peer, growth = f"a tenth of them {small:.1f} s", large / small

@@ -125,13 +125,13 @@ def from_the_queue(data: Dataset, draws: int) -> dict[str, float]:
         partly = data.tuned(asked, GRADING_METRIC)
         fully = data.tuned({query: data.qrels[query] for query in asked}, GRADING_METRIC)
         rest = {query: grades for query, grades in data.qrels.items() if query not in asked}
+        reports = {"queue": partly, "all": fully}.items()
         row = {"Hits graded a query": fmean(map(len, asked.values()))}
-        for name, report in ("queue", partly), ("all", fully):
-            row[f"Says decay, {name}"] = report.verdict == "decay"
-            row[f"Gain shown, {name}"] = report.held_out - report.baseline
-            row[f"Pick on the rest, {name}"] = data.score(report.setting, rest)
+        row |= {f"Says `decay`, {name}": r.verdict == "decay" for name, r in reports}
+        row |= {f"Gain shown, {name}": r.held_out - r.baseline for name, r in reports}
+        row |= {f"Pick on the rest, {name}": data.score(r.setting, rest) for name, r in reports}
         rows.append(row)
-    return {name: fmean(row[name] for row in rows) for name in sorted(rows[0])}
+    return {name: fmean(row[name] for row in rows) for name in rows[0]}
 
 
 def print_table(sets: Sequence[Dataset], measure: Callable[[Dataset], dict[str, float]]) -> None:

@@ -40,3 +40,8 @@ def attributes(**values: object) -> Markup:
         elif value is not None and value is not False:
             found.append(f' {name}="{escape(value)}"')
     return Markup("".join(found))
+
+
+def bullets(notes: Iterable[object]) -> Markup:
+    items = join(html("<li>{note}</li>", note=note) for note in notes)
+    return html('<ul class="notes">{items}</ul>', items=items) if items else NOTHING

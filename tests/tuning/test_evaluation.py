@@ -62,7 +62,7 @@ def test_fewer_outdated_hits_are_no_harm():
 def test_tune_finds_a_hurt_group_without_being_asked():
     results, qrels = two_intents()
     report = tune(results, qrels=qrels, metric="P@1")
-    assert report.headline.startswith("Decay helps, but not every kind of query.")
+    assert report.headline.startswith("Decay helps, though not on every kind of query.")
     assert "intent = 'wants old' are hurt: 1.000 falls to 0.000 over 6" in report.notes[1]
 
 

@@ -108,6 +108,18 @@ def test_the_power_curve_is_preferred_and_does_not_expire():
     assert (report.setting, report.expires) == (Power(0.02), False)
 
 
+def test_an_inconclusive_pick_with_a_small_gain_is_not_recommended():
+    def report(wanting_new):
+        hits = dict.fromkeys(map(str, range(40)), EXAMPLE)
+        wanted = ["new"] * wanting_new + ["missed"] * (40 - wanting_new)
+        qrels = {query: {name: 1} for query, name in zip(hits, wanted, strict=True)}
+        return tune(from_rows(hits), qrels=qrels)
+
+    # Each such query gains 0.5. Six make 0.075, which is 2.6 standard errors.
+    assert (report(6).verdict, report(6).setting) == ("inconclusive", Power(0.02))
+    assert (report(3).verdict, report(3).setting) == ("inconclusive", NoDecay())
+
+
 def test_the_advice_stands_until_the_labels_show_something_better():
     hits = sloping(0.02)
     results = results_from(hits, age="age")

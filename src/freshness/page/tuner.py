@@ -41,8 +41,13 @@ def metric(state: State) -> str:
 
 def unfinished_query(state: State) -> str | None:
     """The one that the grading queue is in the middle of. It is stored by its place."""
-    place, names = state.option("tune.unfinished"), state.results.queries
-    return next((name for n, name in enumerate(names) if str(n) == place), None) if place else None
+    if place := state.option("tune.unfinished"):
+        for number, (name, home) in enumerate(state.collection.homes.items()):
+            if str(number) == place:
+                # Other results may have been loaded since, which have no grades from the page.
+                begun = any(query == home.query for query, _ in home.piece.edited.grades)
+                return name if begun else None
+    return None
 
 
 def plan(state: State) -> None:

@@ -171,7 +171,7 @@ class Report:
             return "Not enough evidence yet. So far, no setting clearly beats no decay."
         if self.verdict == "decay":
             helps = "Rules help" if Policy.of(self.best).decay.scale is None else "Decay helps"
-            but = ", but not every kind of query" if self.warnings else ""
+            but = ", though not on every kind of query" if self.warnings else ""
             return f"{helps}{but}. Use {self.best}."
         headline = f"Not enough evidence yet. The best setting so far, unproven, is {self.best}."
         if self.held_out < self.baseline - EQUAL:
@@ -210,11 +210,11 @@ class Report:
             notes.append(
                 "The results alone suggest this same setting, and the labels show no better one."
             )
-        elif self.verdict == "decay" and len(set(self.fold_picks)) > 1:
+        elif self.verdict == "decay" and set(self.fold_picks) != {self.best}:
             same = self.fold_picks.count(self.best)
             notes.append(
-                f"With a fifth of the queries left out, the same setting is chosen {same} times "
-                f"in {len(self.fold_picks)}. Others near it do about as well."
+                "The exact setting is not settled: with a fifth of the queries left out, it is "
+                f"chosen in {same} of {len(self.fold_picks)} tries."
             )
         if guess and Policy.of(self.setting).versions:
             notes.append(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from markupsafe import Markup
 
 from freshness.errors import quoted
-from freshness.markup import html, join
+from freshness.markup import bullets, html, join
 from freshness.policy import Policy
 from freshness.results import Results
 from freshness.tuning.advice import Advice
@@ -16,7 +16,6 @@ from freshness.tuning.sections import (
     breakdown_table,
     example_pair,
     figures_list,
-    notes_list,
     wording,
 )
 
@@ -74,15 +73,15 @@ def html_report(found: Report | Advice, results: Results) -> str:
 
 
 def _advice(advice: Advice, results: Results) -> Iterator[Markup]:
-    yield notes_list(advice.notes)
+    yield bullets(advice.notes)
     yield trend_plot(advice.trend)
     if guess := advice.versions:
         heading = f"Two hits whose {guess.field} is {quoted(guess.value)}"
-        yield _headed(heading, notes_list(example_pair(results, guess)))
+        yield _headed(heading, bullets(example_pair(results, guess)))
 
 
 def _report(report: Report, results: Results) -> Iterator[Markup]:
-    yield figures_list(report) + notes_list(report.notes)
+    yield figures_list(report) + bullets(report.notes)
     yield metric_plot(report)
     for breakdown in report.breakdowns:
         yield _headed(f"{report.metric} by {breakdown.field}", breakdown_table(breakdown))
@@ -90,7 +89,7 @@ def _report(report: Report, results: Results) -> Iterator[Markup]:
         if changes:
             heading = f"{heading}, of {len(changes):,}"
             yield _headed(heading, _changes(results, changes[:MOST_LISTED]))
-    reasons = notes_list(report.advice.reasons) + trend_plot(report.advice.trend)
+    reasons = bullets(report.advice.reasons) + trend_plot(report.advice.trend)
     yield _headed("What the results alone suggest", reasons)
 
 

@@ -1,7 +1,5 @@
 """The parts of a finding as HTML, which the page and the report both show."""
 
-from collections.abc import Iterable
-
 from markupsafe import Markup
 
 from freshness.markup import NOTHING, html, join
@@ -12,11 +10,6 @@ from freshness.tuning.versions import VersionsGuess
 from freshness.values.durations import rounded, to_words
 
 MOST_GROUPS = 30
-
-
-def notes_list(notes: Iterable[str]) -> Markup:
-    items = join(html("<li>{note}</li>", note=note) for note in notes)
-    return html('<ul class="notes">{items}</ul>', items=items) if items else NOTHING
 
 
 def figures_list(report: Report) -> Markup:
@@ -30,10 +23,10 @@ def _figure(report: Report, figure: Figure) -> Markup:
         stale = {"Stale@1": figure.stale_at_1, report.stale_metric: figure.stale}
         details += [f"{name} {share:.0%}" for name, share in stale.items()]
     return html(
-        "<div><dt>{label}</dt><dd>{value:.3f}<small>{details}</small></dd></div>",
+        "<div><dt>{label}</dt><dd>{value:.3f}{details}</dd></div>",
         label=figure.label,
         value=figure.value,
-        details=" · ".join(details),
+        details=join(html("<small>{detail}</small>", detail=detail) for detail in details),
     )
 
 

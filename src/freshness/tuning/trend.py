@@ -17,7 +17,7 @@ DEPTH = 50  # the hits of a query that count
 MIN_HITS = 3
 MIN_QUERIES = 10
 STRENGTH = 3  # how many times the scores' own slope to apply; 2 to 5 did about as well in trials
-BANDS = 8
+BANDS = 10
 
 
 class Sample(NamedTuple):
@@ -38,7 +38,7 @@ class Band(NamedTuple):
 class Trend(NamedTuple):
     correlation: Estimate  # of age with score, averaged over queries
     loss: float  # the share of its score that a hit lacks for each doubling of age
-    bands: list[Band]  # from young to old, with about as many hits in each
+    bands: list[Band]  # from young to old
 
     @property
     def favours_young(self) -> bool:
@@ -101,15 +101,23 @@ def _centred(values: list[float]) -> list[float]:
 
 
 def _bands(by_age: dict[int, list[float]]) -> list[Band]:
-    total, seen = sum(map(len, by_age.values())), 0
-    steps_by_band = defaultdict(list)
+    """About evenly spaced along a logarithmic axis, but wider where hits are few."""
+    width = (max(by_age) - min(by_age) + 1) / BANDS
+    enough = sum(map(len, by_age.values())) / 50
+    groups: list[list[int]] = [[]]
+
+    def size(steps: list[int]) -> int:
+        return sum(len(by_age[step]) for step in steps)
+
     for step in sorted(by_age):
-        steps_by_band[BANDS * seen // total].append(step)
-        seen += len(by_age[step])
+        if size(groups[-1]) >= enough and step - groups[-1][0] >= width:
+            groups.append([])
+        groups[-1].append(step)
+    if size(groups[-1]) < enough:
+        groups[-2:] = [groups[-2] + groups[-1]]
     bands = []
-    for steps in steps_by_band.values():
-        count = sum(len(by_age[step]) for step in steps)
-        log_age = sum(step / 4 * len(by_age[step]) for step in steps) / count
-        log_match = sum(sum(by_age[step]) for step in steps) / count
+    for steps in groups:
+        log_age = sum(step / 4 * len(by_age[step]) for step in steps) / size(steps)
+        log_match = sum(sum(by_age[step]) for step in steps) / size(steps)
         bands.append(Band(2**log_age - 1, 2**log_match - 1))
     return bands

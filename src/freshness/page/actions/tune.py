@@ -64,7 +64,6 @@ def save_report(state: State, event: Event) -> Outcome:
 def synthetic(state: State, event: Event) -> Outcome:
     from freshness.tuning import synthetic_example
 
-    _set_option(state, "unfinished", "")
     return load_example(state, "Synthetic example", synthetic_example())
 
 

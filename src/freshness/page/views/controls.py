@@ -1,6 +1,6 @@
 """The buttons, fields and other pieces that views share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from markupsafe import Markup
 
@@ -150,11 +150,6 @@ def checkbox(name: str, label: str, checked: bool, hint: str) -> Markup:
         label=label,
         hint=hint,
     )
-
-
-def bullets(notes: Iterable[object]) -> Markup:
-    items = join(html("<li>{note}</li>", note=note) for note in notes)
-    return html('<ul class="notes">{items}</ul>', items=items) if items else NOTHING
 
 
 def problem(message: object) -> Markup:

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from freshness.decay import GENTLE, NoDecay
 from freshness.errors import quoted
-from freshness.markup import NOTHING, attributes, html, join
+from freshness.markup import NOTHING, attributes, bullets, html, join
 from freshness.page import tuner
 from freshness.page.state import State
 from freshness.page.views.controls import button, select_field, stale_badge
@@ -13,7 +13,7 @@ from freshness.policy import Policy, Setting
 from freshness.tuning import Advice, Change, Report
 from freshness.tuning.breakdown import fields_with_few_values
 from freshness.tuning.plots import metric_plot, trend_plot
-from freshness.tuning.sections import breakdown_table, example_pair, figures_list, notes_list
+from freshness.tuning.sections import breakdown_table, example_pair, figures_list
 from freshness.tuning.versions import VersionsGuess
 
 MOST_LISTED = 5
@@ -22,7 +22,7 @@ MOST_LISTED = 5
 def cards(state: State, found: Report | Advice) -> Markup:
     if isinstance(found, Advice):
         parts = {
-            "finding": _verdict(state, found, _gentle_start(found)) + notes_list(found.notes),
+            "finding": _verdict(state, found, _gentle_start(found)) + bullets(found.notes),
             "confirm": _versions(state, found),
             "evidence": trend_plot(found.trend),
         }
@@ -31,7 +31,7 @@ def cards(state: State, found: Report | Advice) -> Markup:
         tried = f"{found.settings_tried:,} settings tried on {queries}"
         verdict = _verdict(state, found, html('<span class="hint">{tried}</span>', tried=tried))
         parts = {
-            "finding": verdict + figures_list(found) + notes_list(found.notes),
+            "finding": verdict + figures_list(found) + bullets(found.notes),
             "curves": metric_plot(found),
             "breakdown": _breakdowns(state, found),
             "changes": _changes(state, found),
@@ -132,7 +132,7 @@ def _versions(state: State, advice: Advice) -> Markup:
         "<code>{field}</code>.</p>{pair}<div>{confirm}</div>",
         value=quoted(guess.value),
         field=guess.field,
-        pair=notes_list(example_pair(state.results, guess)),
+        pair=bullets(example_pair(state.results, guess)),
         confirm=button("apply", "Yes: let the newest version win", guess.field, class_="primary"),
     )
 
@@ -141,7 +141,7 @@ def _advice_beside(advice: Advice) -> Markup:
     return html(
         "<details><summary>Advice without labels: {setting}</summary>{reasons}{plot}</details>",
         setting=str(advice.setting),
-        reasons=notes_list(advice.reasons),
+        reasons=bullets(advice.reasons),
         plot=trend_plot(advice.trend),
     )
 
@@ -151,10 +151,11 @@ def _breakdowns(state: State, report: Report) -> Markup:
     fields = state.memo("fields to group by", reads, lambda: fields_with_few_values(state.results))
     if not fields and not report.breakdowns:
         return NOTHING
-    choices = {"": "Only where a group is hurt"} | {field: field for field in fields}
+    choices = {"": "Automatic"} | {field: field for field in fields}
+    hint = "Automatic shows a field only if one of its groups is hurt."
     return html(
         '<h2>By kind of query</h2><div class="fields">{choice}</div>{tables}',
-        choice=select_field("tune.by", "Break down by", choices, state.option("tune.by")),
+        choice=select_field("tune.by", "Break down by", choices, state.option("tune.by"), hint),
         tables=join(map(breakdown_table, report.breakdowns)),
     )
 

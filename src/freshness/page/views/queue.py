@@ -47,6 +47,9 @@ def _hit(state: State, turn: queue.Turn) -> Markup:
     results, row = state.results, turn.row
     query = results.query_texts.get(turn.query) or turn.query or "Unnamed query"
     title, age = results.titles[row] or results.ids[row], results.ages[row]
+    text = _text(results, row, shown=(title, query))
+    if not text and title == results.ids[row]:
+        text = "To read each hit here, add a title or text column to your results."
     keys = [
         _key("judge", name, key, grade, id=f"judge-{key}") for grade, (key, name) in GRADES.items()
     ]
@@ -65,7 +68,7 @@ def _hit(state: State, turn: queue.Turn) -> Markup:
         document=(results.documents or results.ids)[row],
         title=title,
         age="No date" if age is None else f"{to_words(rounded(max(age, 0), 2))} old",
-        text=_text(results, row, shown=(title, query)),
+        text=text,
         keys=join(keys),
         place=turn.done + 1,
         total=turn.total,

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from freshness.errors import FreshnessError, Question
-from freshness.markup import NOTHING, html, join
+from freshness.markup import NOTHING, bullets, html, join
 from freshness.page.inputs import Input
 from freshness.page.intake import READING, Interrupted
 from freshness.page.sources import ReadSource
 from freshness.page.state import State
-from freshness.page.views.controls import bullets, button, draft_field, option_field, progress
+from freshness.page.views.controls import button, draft_field, option_field, progress
 from freshness.page.views.wording import counted, shortened
 
 if TYPE_CHECKING:

@@ -75,11 +75,13 @@ def _controls(state: State) -> Markup:
         ways.insert(0, button("open_queue", "Grade the hits that matter", id="open-queue"))
     if labelled:
         ways.append(button("save.grades", "Download grades"))
+    else:
+        ways.append(button("synthetic", "Try a synthetic example"))
     about = (
         "Labels say which hits are right, and only they can prove a setting. The queue asks about "
         "just the hits on which the likely settings disagree, one key each."
     )
-    if tuner.unfinished_query(state) in state.collection.grades and not state.place.queue:
+    if tuner.unfinished_query(state) is not None and not state.place.queue:
         about = "One query is half graded. It will count once you finish it in the queue."
     return html(
         '<div id="tune-controls" class="card stack"><h2>Labels</h2><p class="hint">{about}</p>'
