@@ -16,7 +16,7 @@ from freshness.cli.judging import (
 )
 from freshness.cli.setting import options_for, setting_from
 from freshness.cli.terminal import flag, printable, tell
-from freshness.decay import NoDecay
+from freshness.decay import NoDecay, Power
 from freshness.policy import Policy, Setting
 from freshness.reading import READ_OPTIONS
 from freshness.results import Results
@@ -120,7 +120,11 @@ def _notes(found: Report | Advice, results: Results, options: dict[str, Any]) ->
     if isinstance(found, Report):
         return found.coverage
     notes = list(map(str, results.unmatched(found.setting)))
-    return [*notes, "--by needs labels, so it was not used."] if options["by"] else notes
+    if options["by"]:
+        notes.append("--by needs labels, so it was not used.")
+    if options["model"] not in (None, NoDecay.name, Power.name):
+        notes.append("Without labels, the only curve that can be advised is the power curve.")
+    return notes
 
 
 def _print_advice(advice: Advice, results: Results) -> None:

@@ -105,9 +105,9 @@ class Advice:
                 f"That does not show that decay is wrong. {gentle}"
             )
         return (
-            f"A trend with age takes at least {MIN_QUERIES} queries whose hits differ in age and "
-            f"score, and shows best with {USUALLY_ENOUGH} or more. These results have {count:,}. "
-            f"{gentle}"
+            f"A trend with age takes at least {MIN_QUERIES} queries, and shows best with "
+            f"{USUALLY_ENOUGH} or more. Each needs a few hits with different ages and with scores "
+            f"above 0. These results have {count:,}. {gentle}"
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -109,17 +109,9 @@ def grouping_fields(results: Results) -> Steps[list[str]]:
     found = []
     most = min(MOST_GROUPS, len(results.queries) // SMALL_GROUP)
     for field in islice(results.fields, MOST_FIELDS):
-        column, seen = results.fields.get(field), set[str]()
-        if not column:
-            continue
-        for rows in results.queries.values():
-            own = _values(take(column, rows[:20]))
-            seen |= own
-            if len(own) > 1 or len(seen) > most:
-                break
-        else:
-            if len(seen) > 1:
-                found.append(field)
+        column, queries = results.fields.get(field), results.queries.values()
+        if column and _has_few_values((_values(take(column, rows[:20])) for rows in queries), most):
+            found.append(field)
         yield 0
     return found
 
@@ -128,12 +120,22 @@ def fields_with_few_values(results: Results) -> list[str]:
     """The fields that are worth offering to break down by, judged on a sample of the rows."""
     firsts = [rows[0] for rows in islice(results.queries.values(), 500) if rows]
     sample = [*firsts, *range(0, len(results.ids), len(results.ids) // 500 + 1)]
-    columns = ((field, results.fields.get(field)) for field in islice(results.fields, MOST_FIELDS))
-    return [
-        field
-        for field, column in columns
-        if column and 1 < len(_values(take(column, sample))) <= MOST_GROUPS
-    ]
+    found = []
+    for field in islice(results.fields, MOST_FIELDS):
+        column = results.fields.get(field)
+        if column and _has_few_values(_values([column[row]]) for row in sample):
+            found.append(field)
+    return found
+
+
+def _has_few_values(parts: Iterable[set[str]], most: int = MOST_GROUPS) -> bool:
+    """It gives up at the first value too many, since a field may hold texts or vectors."""
+    seen: set[str] = set()
+    for values in parts:
+        seen |= values
+        if len(values) > 1 or len(seen) > most:
+            return False
+    return len(seen) > 1
 
 
 def _values(cells: Iterable[Any]) -> set[str]:

@@ -19,7 +19,7 @@ FOLDS = 5
 DEALS = 10  # one deal into folds can be lucky, so the held-out figure averages several
 MIN_QUERIES = 20  # for a verdict
 MIN_FOR_A_CLEAR_LEAD = 10
-LARGE_GAIN = 0.05
+LARGE_GAIN = 0.1
 
 
 class Round(NamedTuple):

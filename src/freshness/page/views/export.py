@@ -7,11 +7,10 @@ from markupsafe import Markup
 
 from freshness.errors import FreshnessError, Question
 from freshness.export import EXPORT_OPTIONS, TARGETS, Export, install_line
-from freshness.markup import NOTHING, html, join
+from freshness.markup import NOTHING, bullets, html, join
 from freshness.page.exporting import current_export, target_of, typed_options
 from freshness.page.state import State
 from freshness.page.views.controls import (
-    bullets,
     button,
     copyable,
     option_field,
