@@ -64,7 +64,7 @@ def old_versions(
     for row, age in enumerate(ages):
         if age is not None and age < youngest.get(group := groups[row], math.inf):
             newest[group], youngest[group] = row, age
-    outdated = {}
+    outdated: dict[int, Outdated] = {}
     reasons: dict[Hashable, Outdated | None] = {}  # one a group, and none for a blank
     for row, age in enumerate(ages):
         if age is not None and age > youngest[group := groups[row]]:

@@ -41,7 +41,8 @@ def plain(value: Any) -> Any:
 
 def is_blank(value: Any) -> bool:
     """None, NaN, pandas' NaT and NA, an empty list, or text such as `N/A`."""
-    value = plain(value)
+    if type(value) is not str:
+        value = plain(value)
     if isinstance(value, str):
         return value.strip().lower() in BLANK_WORDS
     return value is None or type(value).__name__ == "NAType" or bool(value != value)

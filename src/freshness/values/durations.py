@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from freshness.errors import FreshnessError, quoted
 
 Duration = str | float | timedelta
-DAY = 86400
+DAY = 86400.0  # seconds
 
 
 class Unit(NamedTuple):
     symbol: str
     word: str
-    seconds: int
+    seconds: float
     aliases: tuple[str, ...] = ()
 
     @property

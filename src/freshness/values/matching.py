@@ -39,6 +39,8 @@ class FieldMatch(NamedTuple):
     def matches(self, value: object) -> bool:
         if not self.values:
             return is_set(value)
+        if type(value) is str and not value.startswith(("[", "{")):  # its only label is itself
+            return spelling(value) in _spellings(self.values)
         return not _spellings(self.values).isdisjoint(map(spelling, labels(value)))
 
     def mask(self, cells: Sequence[Any]) -> list[bool]:

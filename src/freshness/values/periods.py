@@ -63,7 +63,9 @@ def read_period(query: str, now: float) -> Period | None:
     """The one period that a query names. Relative ones count from `now`, in epoch seconds."""
     if len(query) > LONGEST_QUERY:
         return None
-    text = re.sub(r"(?i)\b(early|mid|late)-", r"\1 ", " ".join(query.split()))
+    text = " ".join(query.split())
+    if "-" in text:
+        text = re.sub(r"(?i)\b(early|mid|late)-", r"\1 ", text)
     try:
         found = list(_periods(text, to_datetime(now)))
     except (ValueError, OverflowError):  # such as 31 February
