@@ -21,6 +21,7 @@ NEED_ENGINES = ("export", "engines", "adapters")
 EXAMPLES = [
     pytest.param(language, code, output, id=f"{page.stem}-{number}")
     for page in PAGES
+    if page.stem != "walkthrough"  # whose steps build on each other, in test_walkthrough.py
     for number, (language, code, output) in enumerate(BLOCK.findall(page.read_text("utf-8")))
     if "scripts/run.py" not in code and not (language == "python" and page.stem in NEED_ENGINES)
 ]
