@@ -45,7 +45,7 @@ def trend_plot(trend: Trend) -> Markup:
         "Match quality against age",
         {"main": "Hits of about one age", "dashed": "The query's average"},
         ("Age of the hit", _fitting(ages)),
-        ("Score", {up.share(value): _signed(value) for value in round_steps(*up)}),
+        ("Score, %", {up.share(value): _signed(value) for value in round_steps(*up)}),
         line([(0, up.share(0)), (1, up.share(0))], "dashed") + line(points, "main"),
         join(html('<circle {at} r="4"/>', at=at(*point)) for point in points),
     )
@@ -92,7 +92,7 @@ def metric_plot(report: Report) -> Markup:
 
 
 def _signed(share: float) -> str:
-    return f"{share * 100:+.3g}%" if share else "0"
+    return f"{share * 100:+.3g}" if share else "0"
 
 
 def _ticks(axis: Axis) -> dict[float, str]:
