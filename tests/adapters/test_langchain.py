@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import pytest
@@ -19,6 +20,12 @@ def retriever(store=None, **options):
         store.add_texts(DATES, [{"at": date} for date in DATES.values()], ids=list(DATES))
     options = {"date": "at", "score_kind": "similarity", "now": "2026-01-01"} | options
     return FreshnessRetriever(vectorstore=store, **{"decay": Exponential("60d")} | options)
+
+
+def awaited(coroutine):
+    """In a thread of its own, since the browser tests leave an event loop running in this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def ids(documents):
@@ -43,7 +50,7 @@ def test_fetches_and_keeps_separate_counts():
 
 def test_is_a_runnable():
     chain = retriever() | ids
-    assert asyncio.run(chain.ainvoke("q")) == chain.invoke("q") == ["current", "middling", "stale"]
+    assert awaited(chain.ainvoke("q")) == chain.invoke("q") == ["current", "middling", "stale"]
 
 
 def test_passes_search_arguments_on():
@@ -84,4 +91,4 @@ def test_reads_a_period_from_the_query():
     timely = retriever(decay=Policy(Exponential("60d"), periods=True), k=1)
     assert ids(timely.invoke("pricing")) == ["current"]
     assert ids(timely.invoke("pricing in July 2024")) == ["stale"]
-    assert ids(asyncio.run(timely.ainvoke("pricing in July 2025"))) == ["middling"]
+    assert ids(awaited(timely.ainvoke("pricing in July 2025"))) == ["middling"]
