@@ -169,3 +169,13 @@ def test_a_link_full_of_nonsense_still_draws(view):
     open_fragment(state, f"view={view}&" + "&".join(f"{name}={MARKUP}" for name in names.split()))
     assert "no model called" in drawn(state)["decay"]
     assert list(ranked(state)) == ["3", "2", "1"]
+
+
+def test_a_field_of_expiry_dates_that_holds_others_is_reported_beside_its_control():
+    state = opened()
+    act(state, "paste", "id,score,age,valid_until\nA,0.9,,2020-01-01\nB,0.8,0,when it rains")
+    act(state, "setting.outdated", "valid_until")
+    assert "when it rains" in drawn(state)["rules"]
+    act(state, "setting.undated", "error")
+    assert state.obstacle
+    assert list(ranked(state)) == ["B", "A"]

@@ -62,7 +62,9 @@ def with_input(inputs: Inputs, new: Input) -> Inputs:
 def without_input(inputs: Inputs, number: int) -> Inputs:
     """The list always keeps a place for results, which shows the example while it is blank."""
     rest = tuple(one for one in inputs if one.number != number)
-    return rest if any(not one.source.labels for one in rest) else (Input(number), *rest)
+    if any(not one.source.labels for one in rest):
+        return rest
+    return (Input(number), *rest) if rest else (Input(),)
 
 
 def without_choice(one: Input, name: str) -> Input:

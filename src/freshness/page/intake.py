@@ -74,11 +74,12 @@ class Interrupted(FreshnessError):
 
 
 def _over_the_limit(reads: list[ReadSource]) -> FreshnessError | None:
-    """The limit on rows holds for all inputs together."""
+    """The limits hold for all inputs together."""
     from freshness.reading import PAGE_LIMITS
 
     try:
-        PAGE_LIMITS.check_rows(sum(len(r.finder.results.ids) for r in reads if r.finder))
+        PAGE_LIMITS.check_size(sum(read.size for read in reads))
+        PAGE_LIMITS.check_rows(sum(len(read.finder.results.ids) for read in reads if read.finder))
     except FreshnessError as error:
         return error
     return None

@@ -27,6 +27,7 @@ class ReadSource:
     error: FreshnessError | None = None
     choices: dict[str, str] = field(default_factory=dict)  # those in effect
     text: str = ""  # a file's text, if the box can hold it
+    size: int = 0  # of the results' content
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -43,7 +44,8 @@ def read_source(source: Source, now: str) -> Steps[ReadSource]:
     if source.chosen_for is not None and read.fields != source.chosen_for:
         plain = yield from _read_results(source.content, {}, now)
         read = read if plain.fields == source.chosen_for else plain
-    return replace(read, text=_shown(source.content, read.choices.get("encoding")))
+    text = _shown(source.content, read.choices.get("encoding"))
+    return replace(read, text=text, size=len(source.content))
 
 
 def _read_results(content: str | bytes, choices: dict[str, str], now: str) -> Steps[ReadSource]:

@@ -14,6 +14,7 @@ from freshness.page.history import History, Snapshot
 from freshness.page.inputs import Input, find_input
 from freshness.page.intake import Intake
 from freshness.page.jobs import Jobs
+from freshness.page.packs import DownloadFailed
 from freshness.page.rows import RowKey
 from freshness.page.rule_fields import RuleFields, rule_fields
 from freshness.policy import Policy
@@ -197,7 +198,7 @@ class State:
             return self.ranking.original_order, self.ranking.original_ranks
 
         def ranked() -> tuple[list[int], list[int]]:
-            order = self.results.rank(self.query, without_refusal(pinned)).order
+            order = self.results.rank(self.query, usable_on(self.results, self.query, pinned)).order
             return order, [1 + place for place in sorted(range(len(order)), key=order.__getitem__)]
 
         return self.memo("pinned", (self.collection, self.query, pinned), ranked)
@@ -210,10 +211,10 @@ class State:
         policy = policy or self.policy
         try:
             self._rank(policy)
-        except FreshnessError as error:  # undated rows under undated=error, or bad expiry dates
-            self.errors["undated" if error.option == "undated" else "outdated"] = str(error)
-            lenient = without_refusal(policy)
-            self._rank(lenient if error.option == "undated" else lenient.replace(outdated=None))
+        except (FreshnessError, DownloadFailed) as error:
+            undated = isinstance(error, FreshnessError) and error.option == "undated"
+            self.errors["undated" if undated else "outdated"] = str(error)
+            self._rank(usable_on(self.results, self.query, policy))
         self.page = max(0, min(self.place.page, (len(self.ranking) - 1) // PAGE_SIZE))
         self.ever_sound = self.ever_sound or not self.obstacle
 
@@ -237,3 +238,13 @@ class State:
             "ranking", (rules, decay), lambda: first if first.decay == decay else first.under(decay)
         )
         self.policy = policy
+
+
+def usable_on(results: Results, query: str, policy: Policy) -> Policy:
+    """Without the parts that these rows make an error: `undated="error"`, or bad expiry dates."""
+    policy = without_refusal(policy)
+    try:
+        results.rulings(query, policy)
+    except (FreshnessError, DownloadFailed):
+        return policy.replace(outdated=None)
+    return policy

@@ -142,9 +142,8 @@ class Events:
         from freshness.reading import PAGE_LIMITS
 
         async def take() -> None:
-            held = sum(len(one.source.content) for one in self.state.entries.inputs[:-1])
             try:
-                PAGE_LIMITS.check_size(held + sum(file.size for file in files))
+                PAGE_LIMITS.check_size(sum(file.size for file in files))
                 read = [File(file.name, (await file.arrayBuffer()).to_bytes()) for file in files]
             except (FreshnessError, JsException) as error:
                 self.loop.attempt(refuse, error)
