@@ -1,12 +1,17 @@
-"""Links and sessions. The literal ones here were stored by a release: never edit them."""
+"""Links and sessions.
+
+The literal ones here, and in `version_2/`, were stored by a release: never edit them.
+"""
 
 import random
+from pathlib import Path
 
 import pytest
 
-from freshness import Exponential, FreshnessError, Policy, Step
+from freshness import Exponential, FreshnessError, Policy, Power, Step
 from freshness.page import session
 from freshness.page.links import open_fragment, to_fragment
+from freshness.results import DateField
 from tests.page.support import act, drawn, enter, grades, opened, ranked
 
 LINK_1 = (
@@ -61,6 +66,74 @@ def test_a_version_1_session_opens_whole():
     assert (state.entries.form["half_life"], state.entries.form["cutoff"]) == ("30 days", "1y")
     assert state.results.titles[4] == "Mine"
     assert grades(state) == {"b.csv": {"B": 2, "C": 1}}
+
+
+def version_2(name):
+    return (Path(__file__).parent / "version_2" / name).read_text("utf-8").strip()
+
+
+def assert_holds_the_version_2_sample(state):
+    assert grades(state) == {"price": {"d": 2, "e": 1, "z": 1}}
+    assert state.policy == Policy(
+        Exponential(30),
+        {"meta.kind=news": Exponential(2)},
+        versions="meta.page",
+        outdated="meta.gone",
+        periods=True,
+        period_cost=0.5,
+    )
+    assert state.entries.pinned == Policy(Power(0.04), versions="meta.page")
+    assert state.entries.options == {"export.depth": "25"}
+    layout = state.results.layout
+    assert (layout.score, layout.score_kind) == ("distance", "cosine-distance")
+    assert (layout.dates, layout.evergreen) == ((DateField("meta.updated", "iso"),), None)
+    act(state, "query", "0")
+    assert str(state.ranking.period) == "2024-05-01 to 2024-05-31"
+    assert next(iter(ranked(state).items())) == ("b", 0.8)
+
+
+def test_a_version_2_link_opens_whole():
+    state = opened()
+    open_fragment(state, version_2("link.txt"))
+    assert list(ranked(state).items()) == [("d", 0.4), ("e", 0.35), ("f", 1), ("c", 0.225)]
+    assert (state.place.view, state.warning) == ("export", "")
+    assert_holds_the_version_2_sample(state)
+
+
+def test_a_version_2_session_opens_whole():
+    state, records = opened(), (version_2("view.json"), version_2("data.json"))
+    visits, _ = session.restore(state, *records, "", "035d85692e6d compare")
+    assert ranked(state) == {"G": 0.4}  # the last good result of a paste that cannot be read
+    assert (state.box_text, state.place.grading) == ("id,score,age\nG,high,30", True)
+    assert_holds_the_version_2_sample(state)
+    act(state, "query", "1")
+    assert ranked(state) == {"d": 0.4, "e": 0.35, "7": 0.2, "f": 1, "c": 0.225}
+    assert state.draft("cell.score", 6).text == "0."
+    visits.arrive(state, "3b8fabe0755c compare", "")
+    assert ranked(state) == {"1": 0.25}
+
+
+def test_a_version_1_sessions_edits_follow_their_rows_when_the_text_changes():
+    state = opened()
+    session.restore(state, VIEW_1, DATA_1, "")
+    act(state, "paste", "id,distance,age\nD,0.1,0\nC,0.5,0\nB,0.2,30")
+    assert ranked(state) == {"B": 0.8, "C": 0.5, "4": 0.025}
+
+
+@pytest.mark.parametrize("link", [LINK_1.partition("&qrels")[0], version_2("link.txt")])
+def test_a_link_cut_within_its_documents_says_so(link):
+    state = opened()
+    open_fragment(state, link[: link.index("relevance") + 30])
+    assert "cut short" in state.warning
+
+
+def test_a_field_that_shares_a_name_with_a_links_own_column_travels():
+    state, other = opened(), opened()
+    act(state, "paste", "id,doc_id,title,score,age\n1,a,Old,0.9,9\n2,b,New,0.5,1")
+    act(state, "setting.outdated", "title=Old")
+    enter(state, "cell.title", "Renamed", 0)
+    open_fragment(other, to_fragment(state, documents=True))
+    assert list(ranked(other)) == list(ranked(state)) == ["2", "1"]
 
 
 def test_a_new_link_wins_over_the_session_but_keeps_its_data():

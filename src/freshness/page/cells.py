@@ -4,7 +4,7 @@ from freshness.errors import FreshnessError, Question, quoted
 from freshness.results import Results
 from freshness.values.ages import to_age
 from freshness.values.dates import to_epoch
-from freshness.values.durations import rounded, to_days, to_text
+from freshness.values.durations import natural_unit, rounded, to_days, to_text
 from freshness.values.numbers import to_number
 
 _ROOM = 7  # characters that an age cell shows whole
@@ -21,10 +21,12 @@ def number(value: float, digits: int = 4) -> str:
 def age_text(age: float | None) -> str:
     if age is None:
         return ""
-    exact = to_text(age)
     if age > _IN_DAYS:
         return f"{age / to_days('1y'):.4g}y"
-    return exact if len(exact) <= _ROOM else to_text(rounded(age, 4 if age > 999 else 3))
+    exact = to_text(age)
+    if len(exact) <= _ROOM and exact.endswith(("d", natural_unit(age).symbol)):
+        return exact
+    return to_text(rounded(age, 4 if age > 999 else 3))
 
 
 def cell_text(results: Results, row: int, column: str) -> str:

@@ -9,7 +9,7 @@ from freshness.page.collection import Collection
 from freshness.results import Results
 from freshness.values.blanks import is_set
 from freshness.values.fields import name_words, take
-from freshness.values.matching import labels
+from freshness.values.matching import FieldMatch, labels
 from freshness.values.periods import read_period
 
 MOST_TYPES = 30  # a field with more values than this names things, and not kinds of thing
@@ -34,7 +34,7 @@ _ENDINGS = (
 class RuleFields(NamedTuple):
     types: dict[str, list[str]]  # each field's values, the commonest first
     versions: list[str]  # fields whose value some hits of different ages share
-    outdated: list[str]  # fields that are set on only some rows, or are named for an ending
+    outdated: list[str]  # fields that are set on only some rows, or name an ending
     periods: bool  # whether any query names one
 
 
@@ -42,12 +42,14 @@ def rule_fields(collection: Collection) -> RuleFields:
     results = collection.results
     queries = [rows[:_SAMPLED_HITS] for rows in islice(results.queries.values(), _SAMPLED_QUERIES)]
     rows = [row for query in queries for row in query]
-    types, versions, outdated = {}, [], []
+    types, versions, outdated = {}, [], list[tuple[bool, str]]()
     for name in _candidates(collection):
         column = results.fields[name]
         cells = take(column, rows)
         if _holds_types(cells) and (values := _values(column)):
             types[name] = values
+            ended = (value for value in values if value.lower().startswith(_ENDINGS))
+            outdated += [(False, str(FieldMatch(name, (value,)))) for value in ended]
         if any(_has_versions(take(column, query), take(results.ages, query)) for query in queries):
             versions.append((-len(set(map(str, cells))), name))
         named = any(word.startswith(_ENDINGS) for word in name_words(name))

@@ -11,7 +11,7 @@ from freshness.page.actions.inputs import (
 )
 from freshness.page.actions.registry import Event, File, Outcome, action
 from freshness.page.actions.setting import adopt
-from freshness.page.effects import Effect
+from freshness.page.effects import Effect, Reveal
 from freshness.page.inputs import (
     Input,
     Source,
@@ -45,6 +45,8 @@ def files(state: State, event: Event) -> Outcome:
                 put_in_box(state, new.number)
     if "labels" in kinds:
         state.go(view="tune")
+    if "results" in kinds:
+        said.append(Reveal("content"))
     return [effect for effect in said if effect]
 
 

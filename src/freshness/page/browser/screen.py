@@ -8,6 +8,7 @@ from pyscript import document, window
 
 from freshness.page.state import PAGE_SIZE, State
 from freshness.page.views import REGIONS, WHILE_DRAGGING
+from freshness.page.views.inputs import placeholder
 
 _TROUBLE = "#question, #reading .problem, #warnings .problem"
 
@@ -18,7 +19,7 @@ class Screen:
     def __init__(self, state: State) -> None:
         self.state = state
         self.drawn: dict[str, str] = {}
-        self.boxed: str | None = ""  # what the paste box holds
+        self.boxed = ""  # what the paste box holds
         self.lit = ""  # a selector for the document that is lit up
         self.drawing = self.dragging = False
 
@@ -37,6 +38,8 @@ class Screen:
             outcome.dataset.view = state.place.view
         if self.boxed != state.box_text:
             by_id("paste").value = self.boxed = state.box_text
+        if not self.dragging:
+            by_id("paste").placeholder = placeholder(state)
 
     def put(self, names: Iterable[str]) -> None:
         regions = {name: str(escape(REGIONS[name](self.state))) for name in names}

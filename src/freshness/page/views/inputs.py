@@ -30,7 +30,7 @@ def sources(state: State) -> Markup:
         message = "A question about it waits below." if isinstance(error, Question) else error
         parts.append(html('<p class="error narrow" tabindex="0">{message}</p>', message=message))
     if not selected.source.blank and not state.box_text and not state.intake.unread:
-        parts.append(_preview(selected))
+        parts.append(html('<p class="hint">This file is not editable. A paste replaces it.</p>'))
     if _listed(state):
         items = join(_item(state, one) for one in entries.inputs)
         parts.append(html('<ul id="inputs" aria-label="Inputs">{items}</ul>', items=items))
@@ -57,15 +57,13 @@ def sources(state: State) -> Markup:
     return join(parts)
 
 
-def _preview(one: Input) -> Markup:
-    head = one.source.content[:_PREVIEW]
-    text = head if isinstance(head, str) else head.decode(errors="replace")
-    shown = html('<pre tabindex="0">{text}…</pre>', text=text) if "\0" not in text else NOTHING
-    return html(
-        '<p class="hint">{name} cannot be edited here. A paste replaces it.</p>{shown}',
-        name=shortened(one.name, 40),
-        shown=shown,
-    )
+def placeholder(state: State) -> str:
+    """What an empty box shows: how to type rows, or the head of a file that it cannot hold."""
+    content = state.selected.source.content
+    if isinstance(content, str):
+        return "title, age, score\nOld guide, 2y, 0.91\nNew guide, 3w, 0.84"
+    head = content[:_PREVIEW].decode(errors="replace")
+    return "" if "\0" in head else head
 
 
 def _item(state: State, one: Input) -> Markup:
