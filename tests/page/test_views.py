@@ -58,7 +58,7 @@ def test_undated_as_an_error_is_reported_beside_its_field():
     state = opened()
     enter(state, "cell.age", "", 0)
     act(state, "setting.undated", "error")
-    assert "Row 1 has no date" in drawn(state)["decay"]
+    assert "Row 1 has no date" in drawn(state)["parameters"]
     act(state, "remove", row=0)
     assert not state.obstacle
 
@@ -94,7 +94,7 @@ def test_a_new_model_needs_only_its_class(monkeypatch):
     act(state, "setting.model", "reciprocal")
     act(state, "explain", row=0)
     assert ranked(state)["1"] == pytest.approx(0.091)
-    assert "Has a long tail." in drawn(state)["decay"]
+    assert "Has a long tail." in drawn(state)["model"]
 
 
 def random_action(rng, state):
@@ -167,7 +167,7 @@ def test_a_link_full_of_nonsense_still_draws(view):
     state = opened()
     names = "model half_life metric tune.model target export.x pinned.self documents query"
     open_fragment(state, f"view={view}&" + "&".join(f"{name}={MARKUP}" for name in names.split()))
-    assert "no model called" in drawn(state)["decay"]
+    assert "no model called" in drawn(state)["model"]
     assert list(ranked(state)) == ["3", "2", "1"]
 
 

@@ -39,7 +39,9 @@ def _export(state: State) -> Markup:
 
 REGIONS: dict[str, View] = {
     "tabs": header.tabs,
-    "decay": setting.decay,
+    "model": setting.model,
+    "scale": setting.scale,
+    "parameters": setting.parameters,
     "rules": rules.rules,
     "pinning": setting.pinning,
     "holding": inputs.holding,
@@ -59,4 +61,4 @@ REGIONS: dict[str, View] = {
     "export": _in("export", _export),
     "full": share.full_page,
 }
-WHILE_DRAGGING = ("decay", "summary", "chart", "winners", "comparison", "inspector", "export")
+WHILE_DRAGGING = ("scale", "summary", "chart", "winners", "comparison", "inspector", "export")

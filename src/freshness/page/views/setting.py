@@ -18,21 +18,29 @@ from freshness.page.views.controls import (
 from freshness.parameters import SHARED, Parameter
 
 
-def decay(state: State) -> Markup:
-    model = MODELS.get(state.entries.form["model"])
+def model(state: State) -> Markup:
+    chosen = state.entries.form["model"]
     names = {name: name.capitalize() for name in MODELS}
-    chosen, summary = (model.name, model.summary) if model else ("", "")
-    parts = [
-        radios("setting.model", "Model", names, chosen, summary, state.errors.get("model", ""))
-    ]
-    if model and model.own:
-        main, *others = model.own
-        # Its name is the same for every model, so what is typed during start-up finds its place.
-        field = parameter_field(state, main, name="scale")
-        slider = _slider(state, main.label, model.axis)
-        parts.append(html('<div id="scale">{field}{slider}</div>', field=field, slider=slider))
-        parts += [parameter_field(state, parameter) for parameter in others]
-    return join([*parts, _presets(state), _more(state)])
+    summary = MODELS[chosen].summary if chosen in MODELS else ""
+    return radios("setting.model", "Model", names, chosen, summary, state.errors.get("model", ""))
+
+
+def scale(state: State) -> Markup:
+    """The main parameter, whose field has one name for every model.
+
+    So what is typed during start-up, before the fields can change, goes to the model then chosen.
+    """
+    chosen = MODELS.get(state.entries.form["model"])
+    if not chosen or not chosen.own:
+        return NOTHING
+    main = chosen.own[0]
+    return parameter_field(state, main, name="scale") + _slider(state, main.label, chosen.axis)
+
+
+def parameters(state: State) -> Markup:
+    chosen = MODELS.get(state.entries.form["model"])
+    others = [parameter_field(state, parameter) for parameter in (chosen.own[1:] if chosen else ())]
+    return join([*others, _presets(state), _more(state)])
 
 
 def parameter_field(state: State, parameter: Parameter, prefix: str = "", name: str = "") -> Markup:
