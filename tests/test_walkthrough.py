@@ -7,10 +7,12 @@ import re
 import subprocess
 import sys
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 from freshness import Exponential, Policy
-from freshness.tuning import synthetic_example, write_qrels
+from freshness.reading import read
+from freshness.tuning import advise, contenders, grading_queue, synthetic_example, write_qrels
 
 TEXT = (Path(__file__).parents[1] / "docs/walkthrough.md").read_text("utf-8")
 
@@ -26,6 +28,16 @@ def help_centre():
     return found
 
 
+def grade_a_few(found):
+    """As on the page: only the hits that its queue asks about, and for only some queries."""
+    results = read(Path("results.jsonl")).results
+    grades = {}
+    for query, rows in islice(grading_queue(results, contenders(advise(results))), 40):
+        grades[query] = {hit["id"]: hit["grade"] for hit in found[query] if hit["id"] in rows}
+    assert sum(map(len, grades.values())) < len(results.ids) / 4
+    Path("grades.qrels").write_text(write_qrels(grades))
+
+
 def shell(code):
     script = f'freshness() {{ "$PYTHON" -m freshness "$@"; }}\n{code}'
     environment = os.environ | {"PYTHON": sys.executable}
@@ -35,8 +47,6 @@ def shell(code):
 def test_from_logged_results_to_a_guard_in_ci(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     found = help_centre()
-    grades = {query: {hit["id"]: hit["grade"] for hit in hits} for query, hits in found.items()}
-    Path("grades.qrels").write_text(write_qrels(grades))
     names = {"queries": list(found), "search": lambda query, limit: found[query][:limit]}
 
     printed = []
@@ -44,6 +54,8 @@ def test_from_logged_results_to_a_guard_in_ci(tmp_path, monkeypatch):
         if language == "python":
             exec(code, names)
         else:
+            if "grades.qrels" in code and not Path("grades.qrels").exists():
+                grade_a_few(found)
             run = shell(code)
             assert run.returncode == 0, run.stderr
             printed.append(run.stdout)

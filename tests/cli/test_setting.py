@@ -49,6 +49,11 @@ def test_a_rules_decay(rule, decay):
     )
 
 
+def test_rules_alone_need_no_curve():
+    assert parsed("--versions page") == Policy(NoDecay(), versions="page")
+    assert parsed("--periods --half-life 3d") == Policy(Exponential(3), periods=True)
+
+
 def test_the_options_printed_for_a_policy_give_that_policy():
     rng = random.Random(0)
     for _ in range(100):

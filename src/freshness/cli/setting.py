@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from freshness.cli.terminal import flag
-from freshness.decay import MODELS, Decay
+from freshness.decay import MODELS, Decay, NoDecay
 from freshness.errors import FreshnessError, quoted
 from freshness.parameters import PARAMETERS, PERIOD_COST
 from freshness.policy import Policy, Rule, Setting
@@ -52,7 +52,7 @@ def setting_options(command: F) -> F:
         note = f"  [default: {default}]" if default else ""
         add = click.option(flag(parameter.name), metavar="VALUE", help=parameter.help + note)
         command = add(command)
-    about = "The curve.  [default: power with --cost, otherwise exponential]"
+    about = "The curve.  [default: exponential; power with --cost; none with only rules]"
     return click.option("--model", type=click.Choice(list(MODELS)), help=about)(command)
 
 
@@ -69,6 +69,9 @@ def setting_from(options: dict[str, Any], otherwise: Decay | None = None) -> Set
     given = given_decay(options)
     if "cost" in given:
         given.setdefault("model", "power")
+    parts = {name: options[name] for name in _PARTS if options[name] is not None}
+    if "model" not in given and (parts or options["rule"]):
+        otherwise = otherwise or NoDecay()  # rules alone make a setting
     if options["setting"]:
         policy = Policy.from_json(options["setting"].read(1_000_001))
         if given.get("model", policy.decay.name) == policy.decay.name:
@@ -80,7 +83,6 @@ def setting_from(options: dict[str, Any], otherwise: Decay | None = None) -> Set
         policy = Policy(Decay.from_dict(given))
     rules = dict(map(_rule, options["rule"]))
     kept = {str(match): decay for match, decay in policy.rules if str(match) not in rules}
-    parts = {name: options[name] for name in _PARTS if options[name] is not None}
     return policy.replace(rules=rules | kept, **parts).simplest
 
 
