@@ -3,11 +3,14 @@
 import json
 import pickle
 from datetime import datetime
+from types import SimpleNamespace
 
 import pandas
 import pytest
 
+from freshness import Exponential
 from freshness.errors import FreshnessError
+from freshness.export import ExportOptions, export
 from freshness.reading import ReadOptions, is_qrels, read, read_steps
 from tests.reading.support import RESPONSES, assert_example, reading, refusal, results
 from tests.reading.test_tables import CELLS, CLEAN, TABLES, workbook
@@ -178,3 +181,15 @@ def test_results_are_not_qrels():
 def test_qrels_given_as_results_are_called_so():
     with pytest.raises(FreshnessError, match="qrels"):
         read("q1\t0\ta\t1\nq1\t0\tb\t0")
+
+
+def test_the_python_export_of_labelled_lines_runs_on_the_objects_that_were_printed():
+    text = "Title: A\nScore: 0.9\nPublished Date: 2025-11-02\n\n"
+    text += "Title: B\nScore: 0.8\nPublished Date: 2026-01-01"
+    hits = [
+        SimpleNamespace(title="A", score=0.9, published_date="2025-11-02"),
+        SimpleNamespace(title="B", score=0.8, published_date="2026-01-01"),
+    ]
+    code = export("python", Exponential(60), ExportOptions(now="2026-01-01"), results(text)).text
+    exec(code, names := {"hits": hits})
+    assert names["ranking"].adjusted == [0.45, 0.8]

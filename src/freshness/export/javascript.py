@@ -6,7 +6,7 @@ import sys
 from textwrap import indent
 
 from freshness.errors import FreshnessError
-from freshness.export import formula, limits
+from freshness.export import formula, inexact
 from freshness.export.field_types import lower_case_words
 from freshness.export.plan import Plan, storage_question
 from freshness.export.snippet import YEAR_ONE_SECONDS, Inexact, Snippet, Target, about, no_dates
@@ -82,9 +82,9 @@ def _write(plan: Plan) -> Snippet:
     left_out = [NO_PERIODS] if plan.policy.periods else []
     if plan.query_time:
         left_out.append("Ages do not count from each hit's query time. Pass that as `now`.")
-    if limits.underflows(plan, sys.float_info.min):
+    if inexact.underflows(plan, sys.float_info.min):
         left_out.append("Some previewed scores are too small for JavaScript, and tie at 0.")
-    notes = limits.range_notes(plan, sys.float_info.min, "double precision")
+    notes = inexact.range_notes(plan, sys.float_info.min, "double precision")
     return Snippet(text, "javascript", notes=notes, left_out=left_out)
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from freshness.export import formula, limits, stores
+from freshness.export import formula, inexact, stores
 from freshness.export.library import reranking
 from freshness.export.plan import Plan
 from freshness.export.snippet import ENGINE_OPTIONS, Inexact, Search, Snippet, Target, about
@@ -45,7 +45,7 @@ def _check(plan: Plan) -> None:
     }
     if parts := [part for part, wanted in lacks.items() if wanted]:
         raise Inexact(f"has no exact ranker for {', or for '.join(parts)}")
-    limits.check_stored_types(plan)
+    inexact.check_stored_types(plan)
 
 
 def _ranker(plan: Plan) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def _ranker(plan: Plan) -> dict[str, Any]:
 
 def _write(plan: Plan) -> Snippet:
     _check(plan)
-    notes = limits.check_range(plan, limits.FLOAT32_SMALLEST, "float32")
+    notes = inexact.check_range(plan, inexact.FLOAT32_SMALLEST, "float32")
     ranker, [date] = _ranker(plan), plan.dates
     name = source(date.path)
     # A plain search with a ranker may decay more hits than its limit; this decays just these.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from freshness.decay import Linear
-from freshness.export import formula, limits, painless
+from freshness.export import formula, inexact, painless
 from freshness.export.formula import ALMOST_ZERO, EPOCH, YEAR_ONE, seconds
 from freshness.export.plan import Plan
 from freshness.export.snippet import (
@@ -68,9 +68,9 @@ def _search(plan: Plan) -> Search:
 def _check(plan: Plan) -> None:
     if plan.search == "hybrid" and _is_opensearch(plan):
         raise Inexact("rescores each part of a hybrid query before it fuses them")
-    limits.check_no_versions(plan)
-    limits.check_fields(plan)
-    limits.check_stored_types(plan)
+    inexact.check_no_versions(plan)
+    inexact.check_fields(plan)
+    inexact.check_stored_types(plan)
     if plan.rescale or plan.score_kind != "similarity":
         raise Inexact("refuses negative scores, which converting its own can give")
     if len({decay.blend for decay in plan.decays}) > 1:
@@ -84,7 +84,7 @@ def _check(plan: Plan) -> None:
 
 def _write(plan: Plan) -> Snippet:
     _check(plan)
-    notes = limits.check_range(plan, limits.FLOAT32_SMALLEST, "float32")
+    notes = inexact.check_range(plan, inexact.FLOAT32_SMALLEST, "float32")
     if _is_opensearch(plan) or plan.search == "own":
         notes.append(f"Each shard decays its own top {plan.depth}, so more shards look deeper.")
     imports, lines, factor = _built_in_factor(plan) or _script_factor(plan)

@@ -3,7 +3,7 @@
 from textwrap import indent
 
 from freshness.errors import FreshnessError
-from freshness.export import formula, limits, sql
+from freshness.export import formula, inexact, sql
 from freshness.export.plan import Plan
 from freshness.export.snippet import (
     ENGINE_OPTIONS,
@@ -34,8 +34,8 @@ PSYCOPG = "from psycopg import RawCursor, rows"
 
 
 def _write(plan: Plan) -> Snippet:
-    limits.check_fields(plan)
-    notes = limits.check_range(plan, 0.5**sql.MAX_HALVINGS, "double precision")
+    inexact.check_fields(plan)
+    notes = inexact.check_range(plan, 0.5**sql.MAX_HALVINGS, "double precision")
     rest = f"{_hits(plan)},\n{_scored(plan)}\n{_sorted(plan)}"
     if plan.policy.periods:
         return Snippet(_with_period(plan, rest), needs=NEEDS, notes=notes)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from freshness.errors import quoted
-from freshness.export import formula, limits, stores
+from freshness.export import formula, inexact, stores
 from freshness.export.plan import Plan
 from freshness.export.qdrant_json import (
     INDEXES,
@@ -54,10 +54,10 @@ class Definitions:
 
 
 def _write(plan: Plan) -> Snippet:
-    limits.check_no_versions(plan)
-    limits.check_fields(plan)
-    limits.check_stored_types(plan)
-    notes = limits.check_range(plan, limits.FLOAT32_SMALLEST, "float32")
+    inexact.check_no_versions(plan)
+    inexact.check_fields(plan)
+    inexact.check_stored_types(plan)
+    notes = inexact.check_range(plan, inexact.FLOAT32_SMALLEST, "float32")
     imports, lines = clock(plan)
     imports.append(MODELS)
     if plan.policy.periods:

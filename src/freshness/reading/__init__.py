@@ -7,6 +7,7 @@
 No stage changes what an earlier one gave. What is known of particular engines is in `engines`.
 """
 
+from freshness.reading.account import Reading
 from freshness.reading.date_fields import DateRange
 from freshness.reading.formats.text import decode
 from freshness.reading.formats.trec import is_qrels
@@ -14,7 +15,6 @@ from freshness.reading.limits import COMMAND_LIMITS, PAGE_LIMITS, Limits
 from freshness.reading.raw_table import Skipped
 from freshness.reading.read_options import READ_OPTIONS, ReadOptions
 from freshness.reading.reader import load, read, read_steps
-from freshness.reading.report import Reading
 
 __all__ = [
     "COMMAND_LIMITS",

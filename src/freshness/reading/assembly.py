@@ -6,6 +6,7 @@ from dataclasses import replace
 from freshness.columns import RawColumns, to_results
 from freshness.errors import MOST_LISTED, BadCell, BadCells, FreshnessError, fault_list
 from freshness.reading import vocabulary
+from freshness.reading.account import Reading
 from freshness.reading.date_fields import date_notices, one_format, read_used_dates
 from freshness.reading.identifiers import identify
 from freshness.reading.judgments import read_expected, read_grades
@@ -13,7 +14,6 @@ from freshness.reading.passing import passing_fields
 from freshness.reading.queries import group_by_query
 from freshness.reading.raw_table import RawTable
 from freshness.reading.read_options import INPUT_FORMATS, ReadOptions
-from freshness.reading.report import Reading
 from freshness.reading.roles import Roles
 from freshness.results import Layout
 from freshness.steps import Steps, within

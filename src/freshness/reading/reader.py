@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from freshness.errors import FreshnessError, quoted
+from freshness.reading.account import Reading
 from freshness.reading.assembly import assemble
 from freshness.reading.formats import to_table
 from freshness.reading.formats.trec import QRELS_ADVICE, is_qrels
 from freshness.reading.limits import COMMAND_LIMITS, Limits
 from freshness.reading.read_options import ReadOptions
-from freshness.reading.report import Reading
 from freshness.reading.roles import assign_roles
 from freshness.steps import Steps, finish, within
 from freshness.values.dates import reference_time

@@ -5,10 +5,10 @@ To follow a search, read `tuner`, then `advice`, `space`, `trials` and `choice`.
 
 from freshness.tuning.advice import Advice, advise
 from freshness.tuning.breakdown import Breakdown, Change
+from freshness.tuning.collecting import results_from
 from freshness.tuning.evaluation import Evaluation, evaluate
 from freshness.tuning.example import synthetic_example
 from freshness.tuning.grading import contenders, grading_queue
-from freshness.tuning.hits import results_from
 from freshness.tuning.labels import grades_in
 from freshness.tuning.metrics import METRICS, Metric, parse_metric
 from freshness.tuning.qrels import read_qrels, write_qrels

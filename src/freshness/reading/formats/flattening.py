@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from freshness.errors import quoted
 from freshness.reading import engines, vocabulary
-from freshness.reading.formats.hits import Group, is_left_out
+from freshness.reading.formats.hit_shapes import Group, is_left_out
 from freshness.reading.formats.parser import embedded
 from freshness.reading.limits import Limits, check_depth
 from freshness.reading.raw_table import RawTable, SparseColumn, distinct_name

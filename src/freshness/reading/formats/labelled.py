@@ -8,7 +8,7 @@ from freshness.errors import FreshnessError
 from freshness.reading import vocabulary
 from freshness.reading.cell_shapes import is_number
 from freshness.reading.formats.flattening import from_groups
-from freshness.reading.formats.hits import Group
+from freshness.reading.formats.hit_shapes import Group
 from freshness.reading.formats.text import HEAD_SIZE, count_lines, head_lines, lines
 from freshness.reading.limits import Limits
 from freshness.reading.raw_table import RawTable
@@ -84,5 +84,8 @@ def _is_single_line(label: str) -> bool:
 
 
 def _joined(hit: dict[str, list[str]]) -> dict[str, Any]:
-    texts = {name: "\n".join(parts).strip() for name, parts in hit.items()}
+    """`Published Date` labels the attribute `published_date`, which is what an export must name."""
+    texts = {
+        "_".join(name.lower().split()): "\n".join(parts).strip() for name, parts in hit.items()
+    }
     return {name: None if text == "None" else text for name, text in texts.items()}

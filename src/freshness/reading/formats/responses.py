@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from freshness.errors import FreshnessError, quoted
 from freshness.reading import engines
 from freshness.reading.formats.flattening import from_groups
-from freshness.reading.formats.hits import Group, HitFinder, is_rank_or_time
+from freshness.reading.formats.hit_shapes import Group, HitFinder, is_rank_or_time
 from freshness.reading.formats.parser import Parser
 from freshness.reading.formats.text import HEAD_SIZE
 from freshness.reading.limits import Limits

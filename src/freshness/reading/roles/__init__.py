@@ -11,7 +11,6 @@ from freshness.errors import quoted
 from freshness.reading import vocabulary
 from freshness.reading.raw_table import RawTable
 from freshness.reading.read_options import ReadOptions
-from freshness.reading.roles.candidates import Candidates
 from freshness.reading.roles.dates import Kinds, find_timing
 from freshness.reading.roles.identity import find_document, find_id, find_title
 from freshness.reading.roles.query import (
@@ -20,6 +19,7 @@ from freshness.reading.roles.query import (
     named_query,
     query_by_evidence,
 )
+from freshness.reading.roles.rivals import Candidates
 from freshness.reading.roles.score import find_rank, find_score
 from freshness.reading.roles.score_kind import find_score_kind
 from freshness.values.fields import find_field

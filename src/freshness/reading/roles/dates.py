@@ -9,7 +9,7 @@ from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import vocabulary
 from freshness.reading.cell_shapes import is_number, is_yes_or_no, looks_like_date
 from freshness.reading.raw_table import SparseColumn
-from freshness.reading.roles.candidates import Candidates
+from freshness.reading.roles.rivals import Candidates
 from freshness.reading.vocabulary import DateKind
 from freshness.values.blanks import is_blank
 from freshness.values.date_forms import SMALLEST_EPOCH, date_in_path, is_relative

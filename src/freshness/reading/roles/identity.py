@@ -5,7 +5,7 @@ from collections.abc import Collection
 from freshness.reading import engines, vocabulary
 from freshness.reading.cell_shapes import is_number, is_yes_or_no
 from freshness.reading.raw_table import INDEX
-from freshness.reading.roles.candidates import Candidates
+from freshness.reading.roles.rivals import Candidates
 
 
 def find_id(fields: Candidates, taken: Collection[str]) -> str:

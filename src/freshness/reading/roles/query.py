@@ -7,7 +7,7 @@ from freshness.errors import Question, quoted
 from freshness.reading import vocabulary
 from freshness.reading.order import EVIDENCE_ROWS, trend
 from freshness.reading.raw_table import SparseColumn
-from freshness.reading.roles.candidates import Candidates
+from freshness.reading.roles.rivals import Candidates
 
 Lists = list[list[int]]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import engines, vocabulary
 from freshness.reading.order import trend
-from freshness.reading.roles.candidates import Candidates
+from freshness.reading.roles.rivals import Candidates
 from freshness.values.fields import listed
 
 Lists = Sequence[Sequence[int]]  # the rows of each list of hits, as far as they are known yet

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from freshness.errors import FreshnessError, Question, quoted
 from freshness.reading import engines, vocabulary
 from freshness.reading.order import Numbers, Trend, trend
-from freshness.reading.roles.candidates import Candidates
+from freshness.reading.roles.rivals import Candidates
 from freshness.values.scores import KIND_LABELS, SCORE_KINDS, out_of_range, score_kind
 
 Lists = Sequence[Sequence[int]]
