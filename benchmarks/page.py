@@ -43,6 +43,16 @@ BURST = """async () => {
     await new Promise((done) => setTimeout(done, 3000));
     return seen.length;
 }"""
+WATCH_PAUSES = """() => {
+    window.pauses = [];
+    const note = (tasks) => pauses.push(...tasks.getEntries().map((task) => task.duration));
+    new PerformanceObserver(note).observe({ entryTypes: ["longtask"] });
+}"""
+TYPES = ("guide", "guide", "news", "faq")
+RULES = (
+    "model=power&cost=0.04&rule.1=type=news&rule.1.half_life=3d&rule.2=type=faq&rule.2.model=none"
+    "&versions=page&outdated=replaced_by"
+)
 BARE_SORT = """
 import random, time
 rows = [(random.random(), random.uniform(0, 1157)) for _ in range(100_000)]
@@ -62,7 +72,7 @@ def python(page: Page, code: str) -> Any:
 
 def load(page: Page, data: bytes, rows: int) -> float:
     """Seconds from choosing a file to its rows being on the page."""
-    page.evaluate("document.querySelector('[data-action=clear]')?.click()")
+    page.evaluate("document.querySelector('[data-action=clear]')?.click(), scrollTo(0, 0)")
     page.evaluate("addEventListener('change', () => (window.t0 = Date.now()), { capture: true })")
     page.set_input_files("#file", {"name": "run", "mimeType": "text/plain", "buffer": data})
     done = f"document.getElementById('reading').textContent.includes('Read {rows:,} rows')"
@@ -121,6 +131,36 @@ def _dragging(page: Page) -> Iterator[Row]:
     yield Row("A burst of 50 moves", f"{draws} re-rank", "", "", "no stale work", draws == 1)
 
 
+def _with_rules(page: Page) -> Iterator[Row]:
+    """A drag under Power, with a rule, an evergreen type, versions and an outdated mark."""
+    page.evaluate("(link) => (location.hash = link)", RULES)
+    for count in 100, 1000:
+        lines = (
+            f"d{n},{random.random():.4f},{random.randrange(900)},{random.choice(TYPES)},"
+            f"p{n // 3},{'' if n % 10 else 'd1'}\n"
+            for n in range(count)
+        )
+        load(page, f"id,score,age,type,page,replaced_by\n{''.join(lines)}".encode(), count)
+        typical = median(page.evaluate(DRAG, sweep(300)))
+        what, frame = (
+            f"Slider move, {count:,} documents, a full policy",
+            f"one frame {FRAME_MS:.1f} ms",
+        )
+        yield Row(what, f"{typical:.1f} ms", frame, "", "within it", typical <= FRAME_MS)
+
+
+def _longest_pause(page: Page) -> Iterator[Row]:
+    hit = "Hit(id={0}, score=0.5, payload={{'updated': '2025-01-01', 'text': '{1}'}})"
+    hits = (hit.format(number, "word " * 27) for number in range(180_000))
+    data = f"[{', '.join(hits)}]".encode()
+    page.evaluate(WATCH_PAUSES)
+    taken = load(page, data, 180_000)
+    page.wait_for_timeout(500)
+    pause = page.evaluate("Math.max(0, ...pauses)") / 1000
+    what, whole = f"Longest pause in opening a {len(data) / 1e6:.0f} MB print", f"of {taken:.1f} s"
+    yield Row(what, f"{pause:.2f} s", whole, "", "under 1 s", pause < 1)
+
+
 def _reading(page: Page) -> Iterator[Row]:
     for name, (write, count) in FORMATS.items():
         files = {rows: write(draw_hits(rows)) for rows in (count, 10 * count)}
@@ -137,31 +177,29 @@ def _reading(page: Page) -> Iterator[Row]:
 
 
 def _tuning(page: Page) -> Iterator[Row]:
-    def tune(queries: int) -> float:
+    def load_log(queries: int, labelled: bool) -> None:
         lines = [
-            f"q{query},d{n},{random.uniform(0.3, 0.9):.4f},{random.uniform(0, 9000):.0f},"
-            f"{int(random.random() < 0.05)}\n"
+            f"what is topic {query},d{n},{random.uniform(0.3, 0.9):.4f},{random.randrange(9000)},"
+            f"{int(random.random() < 0.05) if labelled else ''}\n"
             for query in range(queries)
             for n in range(50)
         ]
         page.get_by_role("button", name="Compare").click()
         load(page, f"query,id,score,age,relevance\n{''.join(lines)}".encode(), len(lines))
-        start = time.perf_counter()
-        page.get_by_role("button", name="Tune").click()
-        page.wait_for_function("() => document.getElementById('verdict')", timeout=120_000)
+
+    def seconds_until(selector: str, start: float) -> float:
+        page.wait_for_function("(s) => document.querySelector(s)", arg=selector, timeout=120_000)
         return time.perf_counter() - start
 
-    def advise(queries: int) -> float:
-        lines = [
-            f"what is topic {query},d{n},{random.uniform(0.3, 0.9):.4f},{random.randrange(9000)}\n"
-            for query in range(queries)
-            for n in range(50)
-        ]
-        page.get_by_role("button", name="Compare").click()
-        load(page, f"query,id,score,age\n{''.join(lines)}".encode(), len(lines))
+    def tune(queries: int) -> float:
+        load_log(queries, labelled=True)
         start = time.perf_counter()
-        page.wait_for_function("() => document.querySelector('.offer')", timeout=120_000)
-        return time.perf_counter() - start
+        page.get_by_role("button", name="Tune", exact=True).click()
+        return seconds_until("#verdict", start)
+
+    def advise(queries: int) -> float:
+        load_log(queries, labelled=False)
+        return seconds_until(".offer", time.perf_counter())
 
     small, large = advise(400), advise(4000)
     yield Row(
@@ -178,7 +216,7 @@ def _tuning(page: Page) -> Iterator[Row]:
 
 def run() -> Iterator[Row]:
     with hosted_site() as (browser, host, _):
-        for part in _dragging, _reading, _tuning:
+        for part in _dragging, _with_rules, _reading, _longest_pause, _tuning:
             with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
                 page = context.new_page()
                 page.goto(host.url)

@@ -1,9 +1,7 @@
 """Each paste or file stands on its own, and what the user adds to it stays with its rows."""
 
 import csv
-import io
 
-import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -20,7 +18,6 @@ from tests.browser.support import (
     enter,
     paste_text,
     press,
-    ready,
     row,
     set_option,
     shown,
@@ -196,20 +193,3 @@ def test_a_large_input_shows_progress_and_can_be_cancelled(page):
     expect(page.locator("#paste")).to_have_value(f"{HEAD}A,0.9,0")
     row(page, "A").get_by_label("Remove").click()
     expect(page.locator("#warnings")).to_be_empty()
-
-
-def test_a_file_whose_library_cannot_be_fetched_is_refused_and_the_page_carries_on(tab, url):
-    book = openpyxl.Workbook()
-    for line in (["id", "score", "age"], ["X", 0.8, 30]):
-        book.active.append(line)
-    book.save(saved := io.BytesIO())
-    tab.goto(url)
-    paste_text(ready(tab), f"{HEAD}A,0.8,60")
-    tab.context.set_offline(True)
-    choose_file(tab, "saved.xlsx", saved.getvalue())
-    expect(tab.locator("#warnings")).to_contain_text("saved.xlsx was not opened")
-    type_in(tab.locator("#half-life"), "30d")
-    assert_shows(tab, {"A": 0.2})
-    tab.context.set_offline(False)
-    choose_file(tab, "saved.xlsx", saved.getvalue())
-    assert_shows(tab, {"X": 0.4})

@@ -61,7 +61,7 @@ def test_a_request_to_another_server_is_blocked(tab, url, tmp_path, name):
 def test_markup_in_results_stays_text(page):
     text = io.StringIO()
     rows = [
-        [f"{q}{MARKUP}", f"{n}{MARKUP}", MARKUP, n / 4, n, n % 2, 1] for q in "ab" for n in (1, 2)
+        [f"{q}{MARKUP}", f"{n}{MARKUP}", MARKUP, n / 4, n, n % 2, 1] for q in "ab" for n in (2, 1)
     ]
     csv.writer(text).writerows(
         [["query_id", "id", "title", "score", "age", "relevance", MARKUP], *rows]

@@ -100,6 +100,8 @@ def _to_come_first(state: State, n: int) -> object:
         return "It does."
     value = value_that_puts_first(state, n) if own and ranking.order[0] != n else None
     if ranking.order[0] != n and value is None:
+        if ranking.decay_of(n) is not ranking.usual and n in ranking.current_rows:
+            return "Its own rule scores it, so give that rule a gentler decay."
         return why_never_first(ranking, n, axis.low, axis.high)
     where = " and ".join(range_in_words(axis, span) for span in own)
     use = button("scale", f"Use {axis.text(value)}", axis.text(value)) if value else NOTHING
