@@ -11,7 +11,7 @@ from freshness.page.state import PAGE_SIZE, State
 from freshness.page.views.controls import checkbox, copyable, problem, select_field
 
 # An embed's height in pixels, without its rows and for each row.
-_WIDE, _NARROW = (700, 42), (990, 66)
+_WIDE, _NARROW = (700, 42), (990, 71)
 _NARROW_BELOW = 760  # the width of window at which a frame is likely to stack its parts
 
 
