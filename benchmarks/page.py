@@ -3,7 +3,9 @@
 import random
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from playwright.sync_api import Page
@@ -74,9 +76,11 @@ def load(page: Page, data: bytes, rows: int) -> float:
     """Seconds from choosing a file to its rows being on the page."""
     page.evaluate("document.querySelector('[data-action=clear]')?.click(), scrollTo(0, 0)")
     page.evaluate("addEventListener('change', () => (window.t0 = Date.now()), { capture: true })")
-    page.set_input_files("#file", {"name": "run", "mimeType": "text/plain", "buffer": data})
     done = f"document.getElementById('reading').textContent.includes('Read {rows:,} rows')"
-    taken = page.wait_for_function(f"() => {done} && Date.now() - t0", timeout=120_000)
+    with TemporaryDirectory() as folder:  # bytes sent to the page would stall it while decoded
+        (file := Path(folder, "run")).write_bytes(data)
+        page.set_input_files("#file", file)
+        taken = page.wait_for_function(f"() => {done} && Date.now() - t0", timeout=120_000)
     return float(taken.json_value()) / 1000
 
 

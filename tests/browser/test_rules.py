@@ -144,3 +144,12 @@ def test_the_curve_names_its_lines_points_and_marker(page):
     unfold(page, "more")
     type_in(page.locator("#grace"), "2w")
     expect(page.locator("#curve .mark")).to_have_text("Half-life 60 days, after 14 days of grace")
+
+
+def test_rules_left_over_from_other_results_go_with_one_click(page):
+    press(page, "Try an example with rules")
+    press(page, "Clear")
+    press(page, "Remove all rules")
+    expect(page.locator("#notices")).to_be_empty()
+    expect(page.locator("#policy")).to_have_count(0)
+    expect(page.locator("#cost")).to_have_value("2%")

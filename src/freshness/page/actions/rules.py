@@ -52,6 +52,11 @@ def remove_rule(state: State, event: Event) -> Outcome:
 
 
 @action
+def remove_rules(state: State, event: Event) -> Outcome:
+    return adopt(state, state.decay)
+
+
+@action
 def period(state: State, event: Event) -> None:
     """Blank goes back to the period that the query names."""
     home = state.home

@@ -27,7 +27,8 @@ def sources(state: State) -> Markup:
     parts = []
     if error := state.intake.problems.get(selected.number):
         # On a wide screen this shows above the results, which is where the eye is.
-        message = "A question about it waits below." if isinstance(error, Question) else error
+        answer = button("show", "Answer a question about it", state.place.view, class_="link")
+        message = answer if isinstance(error, Question) else error
         parts.append(html('<p class="error narrow" tabindex="0">{message}</p>', message=message))
     if not selected.source.blank and not state.box_text and not state.intake.unread:
         parts.append(html('<p class="hint">This file is not editable. A paste replaces it.</p>'))

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from freshness.markup import NOTHING, html, join
 from freshness.notices import Notice
+from freshness.page.collection import EXAMPLE
 from freshness.page.state import State
 from freshness.page.views.controls import button, stale_badge
 from freshness.page.views.wording import title
@@ -52,7 +53,7 @@ def _nth(rank: int) -> str:
 
 
 def notices(state: State) -> Markup:
-    found = [(notice, NOTHING) for notice in state.unmatched]
+    found = _about_rules(state)
     found += [(notice, _remedy(state, notice)) for notice in state.ranking.notices]
     return join(
         html(
@@ -63,6 +64,15 @@ def notices(state: State) -> Markup:
         )
         for notice, remedy in found
     )
+
+
+def _about_rules(state: State) -> list[tuple[Notice, Markup]]:
+    """Rules that fit nothing were probably made for other results, so one click drops them."""
+    unmatched = state.unmatched
+    drop = button("remove_rules", "Remove all rules") if state.policy.fields else NOTHING
+    if unmatched and state.collection.pieces[0].read is EXAMPLE:
+        return [(Notice("The rules need fields that this example does not have."), drop)]
+    return [(notice, drop if notice is unmatched[-1] else NOTHING) for notice in unmatched]
 
 
 def _remedy(state: State, notice: Notice) -> Markup:
