@@ -57,6 +57,8 @@ async function downloadPack(name) {
 
 const arriving = new Map(); // so that a pack which two jobs need is downloaded once
 function pack(name) {
-  if (!arriving.has(name)) arriving.set(name, downloadPack(name).finally(() => arriving.delete(name)));
+  if (!arriving.has(name)) {
+    arriving.set(name, downloadPack(name).finally(() => arriving.delete(name)));
+  }
   return arriving.get(name);
 }

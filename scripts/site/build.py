@@ -24,7 +24,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MODULES = ROOT / "node_modules"
 WHEELS = ROOT / "build" / "wheels"
 BEACON = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
-GZIP_LEVEL = 10  # of libdeflate's 12. It is 4% smaller than zlib's best, and higher gains nothing
+GZIP_LEVEL = 10  # of libdeflate's 12. It is 4% smaller than zlib's best, and higher gains little
 
 
 def build(site: Path = ROOT / "src" / "freshness" / "site", root: Path = ROOT) -> None:

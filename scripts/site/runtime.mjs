@@ -55,7 +55,7 @@ await bundle("pyscript", `export { hooks } from "./@pyscript/core/src/core.js";`
 const { default: library } = await import(`${modules}/@pyscript/core/src/stdlib/pyscript.js`);
 writeFileSync(`${stage}/pyscript.json`, JSON.stringify(library.pyscript));
 
-// A fixed seed gives the same bytes each time. Without columns for tracebacks, there are fewer.
+// The fixed seed gives the same bytecode each time, and it is smaller with no columns for tracebacks.
 const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/stage", stage);
 pyodide.runPython(readFileSync(path("bytecode.py"), "utf8"));

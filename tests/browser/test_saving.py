@@ -91,11 +91,21 @@ def test_the_hosted_page_saved_from_the_menu_says_how_to_get_a_copy(tab, url, si
         assert line.get_by_role("link").get_attribute("href") == url
 
 
-@pytest.mark.parametrize("way", ["hosted", "one file"])
-def test_the_page_offers_the_librarys_wheel(tab, url, site, tmp_path, way):
+PYTHON_EXPORT = "#v=1&view=export&target=python"
+
+
+def test_the_hosted_pages_install_line_names_its_wheel(tab, url, site):
+    tab.goto(url + PYTHON_EXPORT)
+    expect(ready(tab).locator("#install")).to_be_visible()
+    expect(tab.locator("#install-saved")).to_be_hidden()
+    address = tab.text_content("#install").removeprefix("pip install ")
+    assert tab.request.get(address).body() == (site / WHEEL).read_bytes()
+
+
+def test_the_one_file_page_hands_out_the_wheel_itself(tab, site, tmp_path):
     (alone := tmp_path / "alone.html").write_bytes((site / "freshness.html").read_bytes())
-    tab.goto(url if way == "hosted" else alone.as_uri())
-    link = f'<a href="{WHEEL}" download data-wheel>wheel</a>'
-    ready(tab).evaluate("link => document.body.insertAdjacentHTML('afterbegin', link)", link)
-    assert downloaded(tab, tab.locator("a[data-wheel]").click, tmp_path / "wheel") == WHEEL
+    tab.goto(alone.as_uri() + PYTHON_EXPORT)
+    link = ready(tab).get_by_role("link", name="download its wheel")
+    assert downloaded(tab, link.click, tmp_path / "wheel") == WHEEL
     assert (tmp_path / "wheel").read_bytes() == (site / WHEEL).read_bytes()
+    expect(tab.locator("#install")).to_be_hidden()
