@@ -174,10 +174,11 @@ def test_a_question_names_its_columns(page):
 
 def test_an_error_shows_where_the_user_is_looking(page):
     page.set_viewport_size({"width": 1366, "height": 768})
-    page.locator("#guide").scroll_into_view_if_needed()
-    page.mouse.wheel(0, 2000)
-    drop(page, "bad.csv", f"{HEAD}A,high,0")
-    expect(page.locator("#reading .problem")).to_be_in_viewport()
+    for give in paste_text, lambda page, text: drop(page, "bad.csv", text):
+        paste_text(page, HEAD + "A,0.5,1\n" * 50)
+        page.locator(ROWS).last.scroll_into_view_if_needed()
+        give(page, f"{HEAD}A,high,0")
+        expect(page.locator("#reading .problem")).to_be_in_viewport()
     page.set_viewport_size({"width": 360, "height": 640})
     paste_text(page, f"{HEAD}A,low,0")
     expect(page.locator("#sources .error").first).to_be_in_viewport()

@@ -200,3 +200,11 @@ def test_too_many_documents_for_a_link():
     with pytest.raises(FreshnessError, match="too many for a link"):
         to_fragment(state, documents=True)
     assert len(to_fragment(state)) < 100
+
+
+def test_documents_that_a_link_could_not_open_are_refused():
+    state = opened()
+    for row in range(3):
+        enter(state, "cell.age", "", row)
+    with pytest.raises(FreshnessError, match="at least one document with an age"):
+        to_fragment(state, documents=True)

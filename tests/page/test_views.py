@@ -9,10 +9,11 @@ import pytest
 from freshness import Decay
 from freshness.decay import MODELS
 from freshness.markup import join
-from freshness.page import slider
+from freshness.page import session, slider
 from freshness.page.cells import number
-from freshness.page.links import open_fragment
-from tests.page.support import act, drawn, enter, opened, ranked
+from freshness.page.links import open_fragment, to_fragment
+from freshness.page.visits import Visits
+from tests.page.support import act, drawn, enter, grades, opened, ranked
 
 MARKUP = "\"'><blink onclick=x>"
 FIELDS = ["half_life", "cutoff", "penalty", "cost", "onset"]
@@ -151,12 +152,32 @@ def random_action(rng, state):
     return rng.choice(choices)
 
 
+def act_at_random(rng, state):
+    name, *arguments = random_action(rng, state)
+    (enter if name.startswith(("cell.", "read.", "period")) else act)(state, name, *arguments)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_state_comes_back_from_a_reload_and_from_a_link(seed):
+    rng, state = random.Random(seed), opened()
+    for _ in range(40):
+        act_at_random(rng, state)
+        record, reloaded = session.records(state, Visits("one"))[0](), opened()
+        session.restore(reloaded, record.view, session.dump_data(record.contents), "")
+        assert ranked(reloaded) == pytest.approx(ranked(state), rel=1e-3)
+        assert (reloaded.box_text, reloaded.obstacle) == (state.box_text, state.obstacle)
+        assert grades(reloaded) == grades(state)
+        if any(age is not None for age in state.ranking.ages) and not state.obstacle:
+            open_fragment(linked := opened(), to_fragment(state, documents=True))
+            assert list(ranked(linked)) == list(ranked(state))
+            assert ranked(linked) == pytest.approx(ranked(state), rel=1e-3)  # the clock moves on
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_any_run_of_actions_draws_sound_markup(seed):
     rng, state = random.Random(seed), opened(embedded=seed % 5 == 0)
     for _ in range(60):
-        name, *arguments = random_action(rng, state)
-        (enter if name.startswith(("cell.", "read.", "period")) else act)(state, name, *arguments)
+        act_at_random(rng, state)
         tags = Tags(join(drawn(state).values()))
         assert tags.names.isdisjoint({"blink", "onclick"})
         assert len(set(tags.ids)) == len(tags.ids)

@@ -75,6 +75,9 @@ def _documents(state: State, wanted: tuple[str, ...]) -> dict[str, str]:
     collection, results = state.collection, state.results
     if len(results.ids) > LONGEST // 20:
         raise FreshnessError(TOO_MANY)
+    rows = (row for rows in results.queries.values() for row in rows)
+    if all(results.ages[row] is None for row in rows):  # which the reader would refuse
+        raise FreshnessError("A link needs at least one document with an age.")
 
     def title(query: str, row: int) -> str:
         return results.ids[row] if _is_body(collection.homes[query], row) else results.titles[row]

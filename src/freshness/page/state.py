@@ -220,14 +220,10 @@ class State:
 
     def _query_on_show(self) -> str:
         """One of the selected input's queries, if it has any."""
-        homes, number = self.collection.homes, self.place.input
-        if not find_input(self.entries.inputs, number) and self.place.query in homes:
-            return self.place.query
-        for wanted in self.place.query, self.query:
-            if wanted in homes and homes[wanted].piece.input.number == number:
-                return wanted
-        own = (name for name, home in homes.items() if home.piece.input.number == number)
-        return next(own, self.query if self.query in homes else next(iter(homes)))
+        homes = self.collection.homes
+        own = [name for name, home in homes.items() if home.piece.input.number == self.place.input]
+        among = own or list(homes)
+        return next((name for name in (self.place.query, self.query) if name in among), among[0])
 
     def _rank(self, policy: Policy) -> None:
         """A drag changes only the main decay, so what does not depend on that is kept."""

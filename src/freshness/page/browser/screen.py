@@ -29,7 +29,7 @@ class Screen:
         self.put(WHILE_DRAGGING if self.dragging else REGIONS)
         # A new problem comes into sight, unless that would take the caret out of it.
         trouble = None if earlier else document.querySelector(_TROUBLE)
-        if trouble and not _typing():
+        if trouble and not _caret_would_scroll():
             trouble.scrollIntoView(to_js({"block": "nearest"}))
         outcome = by_id("outcome")
         outcome.toggleAttribute("data-stale", bool(state.obstacle))
@@ -79,5 +79,10 @@ class Screen:
             element.classList.toggle("lit", bool(selector) and element.matches(selector))
 
 
-def _typing() -> bool:
-    return bool(document.activeElement.matches("textarea, [type=text]"))
+def _caret_would_scroll() -> bool:
+    """On a wide screen the side column stays put, wherever the page scrolls to."""
+    focused = document.activeElement
+    if not focused.matches("textarea, [type=text]"):
+        return False
+    side = focused.closest(".side")
+    return not side or window.getComputedStyle(side).position != "sticky"
