@@ -11,7 +11,7 @@ from freshness.page.edits import Edited, apply_edits
 from freshness.page.grades import Overrides, all_grades, given_qrels, overruled
 from freshness.page.inputs import Input
 from freshness.page.link_documents import as_sent
-from freshness.page.rows import RowFinder, RowKey
+from freshness.page.row_keys import RowFinder, RowKey
 from freshness.page.sources import Qrels, ReadSource
 from freshness.results import Results
 from freshness.values.periods import Period, to_period

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import Any, NamedTuple
 
-from freshness.page.rows import RowFinder, RowKey
+from freshness.page.row_keys import RowFinder, RowKey
 from freshness.results import Results
 from freshness.values.durations import DAY
 

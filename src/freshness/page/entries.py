@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from freshness.page.form import OPENING_FORM, Form
 from freshness.page.inputs import Input, Inputs
-from freshness.page.rows import RowKey
+from freshness.page.row_keys import RowKey
 from freshness.policy import Policy
 
 VIEWS = ("compare", "tune", "export")

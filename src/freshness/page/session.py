@@ -16,7 +16,7 @@ from freshness.page.entries import Draft, Entries, Place
 from freshness.page.inputs import Input, Source
 from freshness.page.link_documents import dump_layout, load_layout
 from freshness.page.links import open_fragment
-from freshness.page.rows import RowKey
+from freshness.page.row_keys import RowKey
 from freshness.page.state import State
 from freshness.page.visits import Visit, Visits, resume, visit_of
 from freshness.policy import Policy

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from freshness.errors import FreshnessError
 from freshness.page.inputs import Source
-from freshness.page.rows import RowFinder
+from freshness.page.row_keys import RowFinder
 from freshness.steps import Steps
 
 if TYPE_CHECKING:

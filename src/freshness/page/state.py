@@ -15,7 +15,7 @@ from freshness.page.inputs import Input, find_input
 from freshness.page.intake import Intake
 from freshness.page.jobs import Jobs
 from freshness.page.packs import DownloadFailed
-from freshness.page.rows import RowKey
+from freshness.page.row_keys import RowKey
 from freshness.page.rule_fields import RuleFields, rule_fields
 from freshness.policy import Policy
 from freshness.ranking import Ranking

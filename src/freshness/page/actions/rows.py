@@ -9,7 +9,7 @@ from freshness.page.collection import Home
 from freshness.page.edits import Edit
 from freshness.page.effects import Focus, Say
 from freshness.page.inputs import find_input, with_input
-from freshness.page.rows import RowKey
+from freshness.page.row_keys import RowKey
 from freshness.page.state import PAGE_SIZE, State
 
 _NEIGHBOURS = 10  # rows by which an added one finds its query again

@@ -8,7 +8,7 @@ from pyscript import document, window
 
 from freshness.page.state import PAGE_SIZE, State
 from freshness.page.views import REGIONS, WHILE_DRAGGING
-from freshness.page.views.inputs import placeholder
+from freshness.page.views.input_list import placeholder
 
 _TROUBLE = "#question, #reading .problem, #warnings .problem"
 

@@ -16,10 +16,9 @@ def button(action: str, label: object, value: object = "", **more: object) -> Ma
     return html('<button type="button"{own}>{label}</button>', own=own, label=label)
 
 
-def file_button(action: str, label: str, id: str, style: str = "button") -> Markup:
+def file_button(action: str, label: str, id: str) -> Markup:
     return html(
-        '<label class="{style}">{label}<input id="{id}" name="{action}" type="file"></label>',
-        style=style,
+        '<label class="button">{label}<input id="{id}" name="{action}" type="file"></label>',
         label=label,
         id=id,
         action=action,
