@@ -141,6 +141,12 @@ def test_an_evergreen_hit_is_never_outdated():
         ("valid_until", "31/12/2025", "9999-12-31"),
         ("gueltig_bis", "2025-12-31", "2026-01-02"),
         ("gueltig_bis", 1767139200, 1767312000),
+        ("validThrough", 20251231, 20300101),
+        ("end_of_life", 2020, 2030),
+        ("valid_until", "2025-12-31", "never"),
+        ("valid_until", 1767139200, -1),
+        ("valid_to", 20251231, 20300101),
+        ("moved_to", "/a/b", None),
         ("review_by", "2025-12-31", "2026-01-02"),
         ("status=deprecated,archived", "Archived", "active"),
     ],
@@ -157,6 +163,24 @@ def test_an_expiry_that_is_no_date_is_refused():
             Policy(NoDecay(), outdated="valid_until"),
             ("a", 1, "2025", {"valid_until": "next spring"}),
         )
+
+
+def test_a_stray_cell_does_not_turn_expiry_dates_into_marks():
+    hits = ("a", 1, "2025", {"retire": "2030-01-01"}), ("b", 1, "2025", {"retire": "TBD"})
+    with pytest.raises(FreshnessError, match="Row 2, retire: 'TBD'"):
+        ranked(Policy(NoDecay(), outdated="retire"), *hits)
+
+
+def test_hits_that_a_rule_makes_evergreen_need_no_date_even_alone():
+    policy = Policy(Power(0.04), {"type=faq": NoDecay()})
+    assert ranked(policy, ("a", 0.9, None, {"type": "faq"})).adjusted == [0.9]
+    with pytest.raises(FreshnessError, match="No row has a date"):
+        ranked(policy, ("a", 0.9, None, {"type": "faq"}), ("b", 0.8, None))
+
+
+def test_a_policys_fields_are_found_beside_a_flattened_date():
+    hits = [{"score": s, "meta.at": at, "meta.page": more["page"]} for _, s, at, more in PRICES]
+    assert rerank(hits, VERSIONS, date="meta.at").order == [4, 2, 3, 0, 1]
 
 
 def test_distance_from_a_named_period_replaces_age():

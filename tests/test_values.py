@@ -245,6 +245,15 @@ def test_an_epoch_among_iso_dates_is_not_taken_for_a_compact_date(first):
     )
 
 
+def test_a_functions_answer_is_true_or_false_as_python_has_it():
+    hits = [{"score": 1, "age": 30, "mark": "no"}, {"score": 1, "age": 30, "mark": ""}]
+    assert rerank(hits, MONTH, age="age", evergreen=lambda hit: hit["mark"]).factors == [1, 0.5]
+
+
+def test_a_data_frame_with_numbered_columns():
+    assert rerank(pandas.DataFrame([(0.9, 30)]), MONTH, score="0", age="1").adjusted == [0.45]
+
+
 def test_a_data_frame():
     frame = pandas.DataFrame(
         {"score": [0.9, 0.8, 0.1], "at": pandas.to_datetime(["2025-12-02", "2026-01-01", None])},

@@ -6,7 +6,7 @@ from freshness.hits import rerank
 from freshness.notices import Notice
 from freshness.policy import Policy
 from freshness.ranking import Ranked, Ranking
-from freshness.values.periods import Period
+from freshness.values.periods import Period, read_period
 
 __all__ = [
     "Decay",
@@ -22,5 +22,6 @@ __all__ = [
     "Ranked",
     "Ranking",
     "Step",
+    "read_period",
     "rerank",
 ]

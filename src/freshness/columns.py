@@ -66,12 +66,6 @@ def to_results(
     marks = None
     if raw.evergreen:
         marks = FieldMatch.parse(raw.evergreen.name).mask(raw.evergreen.cells)
-    if ages and ages[0] is None and ages.count(None) == len(ages) and not (marks and all(marks)):
-        tried = " or ".join(repr(name) for name, _ in ([raw.age] if raw.age else raw.dates))
-        raise FreshnessError(
-            f"No row has a date or an age{tried and ' in '}{tried}. Fields found: {listed(fields)}",
-            "date_field",
-        )
     layout = _layout(
         raw.score.name if raw.score else "",
         raw.score_kind,
@@ -95,6 +89,20 @@ def to_results(
         notation=notation,
         **described,
     )
+
+
+def require_a_date(results: Results, evergreen: Sequence[object] | None) -> None:
+    """Raise if no row has a date and some row needs one: the field is then surely wrong."""
+    ages, layout = results.ages, results.layout
+    if not ages or ages[0] is not None or ages.count(None) < len(ages):
+        return
+    if not (evergreen and all(evergreen)):
+        names = [layout.age] if layout.age else [date.path for date in layout.dates]
+        tried = f" in {' or '.join(map(repr, names))}" if names else ""
+        found = listed(results.fields)
+        raise FreshnessError(
+            f"No row has a date or an age{tried}. Fields found: {found}", "date_field"
+        )
 
 
 @lru_cache(maxsize=64)  # a pipeline's hits have the same layout on every call

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from freshness.columns import RawColumns, to_results
+from freshness.columns import RawColumns, require_a_date, to_results
 from freshness.errors import FreshnessError, quoted
 from freshness.notices import Notice
 from freshness.policy import Policy, Setting
@@ -71,6 +71,7 @@ def rerank(
     ranking: Ranking[Any] = results.rank(
         name, decay, period=period, one_per_document=one_per_document
     )
+    require_a_date(results, ranking.evergreen)  # only now, since a rule may make hits evergreen
     ranking.hits = items
     if items:
         asked = query is not None or period is not None
@@ -105,7 +106,8 @@ def as_items(hits: Any) -> list[Any]:
             return list(hits.to_pylist())
         if hasattr(hits, "index") and hasattr(hits, "to_dict"):
             named = [name for name in hits.index.names if name and name not in hits.columns]
-            return list((hits.reset_index(named) if named else hits).to_dict("records"))
+            frame = hits.reset_index(named) if named else hits
+            return list(frame.rename(columns=str).to_dict("records"))
     iterable = hasattr(hits, "__iter__") or hasattr(hits, "__getitem__")
     if not iterable or isinstance(hits, str | bytes | Mapping):
         raise FreshnessError(f"Give the hits as a list or a DataFrame, not {quoted(hits)}")
@@ -158,7 +160,8 @@ def gather(
     )
     ids = _ids(documents.cells) if documents else ()
     notation = Notation(date_format) if date_format else _USUAL_NOTATION
-    return to_results(raw, fields, queries, reference_time(now, date_format), notation, ids, ids)
+    now = reference_time(now, date_format)
+    return to_results(raw, fields, queries, now, notation, ids, ids)
 
 
 def _column(items: Sequence[Any], source: Source) -> Column:
@@ -182,7 +185,8 @@ def _beside_dates(field: Field, items: Sequence[Any], fields: ItemFields) -> Col
 
 def _marks(evergreen: Field, items: Sequence[Any], fields: ItemFields) -> Column:
     if not isinstance(evergreen, str):
-        return _beside_dates(evergreen, items, fields)
+        name, cells = _beside_dates(evergreen, items, fields)
+        return Column(name, list(map(bool, cells)))  # a function's answer is not read as a word
     return Column(evergreen, _beside_dates(FieldMatch.parse(evergreen).field, items, fields).cells)
 
 

@@ -92,3 +92,19 @@ def test_reads_a_period_from_the_query():
     assert ids(timely.invoke("pricing")) == ["current"]
     assert ids(timely.invoke("pricing in July 2024")) == ["stale"]
     assert ids(awaited(timely.ainvoke("pricing in July 2025"))) == ["middling"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"versions": "page"}, {"periods": True}, {"search_kwargs": {"k": 9}}]
+)
+def test_an_option_that_would_be_ignored_is_refused(options):
+    with pytest.raises(ValueError, match=r"part of a policy|not in search_kwargs"):
+        retriever(**options)
+
+
+@pytest.mark.parametrize(
+    "options", [{"decay": Policy(Exponential(1), versions="pgae")}, {"evergreen": "pgae=a"}]
+)
+def test_a_field_that_no_document_has_gets_a_warning(options):
+    with pytest.warns(UserWarning, match="'pgae'"):
+        retriever(**options).invoke("pricing")

@@ -49,6 +49,20 @@ def test_a_rules_decay(rule, decay):
     )
 
 
+def test_a_rule_follows_the_undated_option_unless_it_has_its_own():
+    policy = parsed("--cost 2% --undated fresh --rule a:3d --rule 'b:3d undated=1y'")
+    assert [rule.decay.undated for rule in policy.rules] == ["fresh", 365]
+
+
+def test_a_mark_that_holds_objects():
+    hits = [
+        {"id": "a", "score": 0.9, "age": 1, "superseded_by": {"id": 5}},
+        {"id": "b", "score": 0.8, "age": 1},
+    ]
+    run = rerank("--outdated superseded_by --format jsonl", json.dumps(hits))
+    assert [json.loads(line)["id"] for line in run.stdout.splitlines()] == ["b", "a"]
+
+
 def test_rules_alone_need_no_curve():
     assert parsed("--versions page") == Policy(NoDecay(), versions="page")
     assert parsed("--periods --half-life 3d") == Policy(Exponential(3), periods=True)
@@ -57,7 +71,12 @@ def test_rules_alone_need_no_curve():
 def test_the_options_printed_for_a_policy_give_that_policy():
     rng = random.Random(0)
     for _ in range(100):
-        policy = random_policy(rng).replace(periods=rng.random() < 0.5)
+        policy = rng.choice(
+            [
+                policy := random_policy(rng).replace(periods=True),
+                policy.replace(periods=False, period_cost=None),
+            ]
+        )
         assert parsed(options_for(policy)) == policy.simplest
     awkward = Policy(NoDecay(), {'it\'s $HOME="a, b"': Step(1)}, versions="my page; rm")
     assert parsed(options_for(awkward)) == awkward
@@ -70,7 +89,8 @@ def test_options_change_parts_of_a_setting_file(tmp_path):
     assert parsed(f"--setting {file} --cost 7% --no-periods") == policy.replace(
         cost=0.07, periods=False
     )
-    assert parsed(f"--setting {file} --model none") == policy.replace(decay=NoDecay())
+    assert parsed(f"--setting {file} --model none") == policy.replace(decay=NoDecay(floor=0.5))
+    assert parsed(f"--setting {file} --versions none") == policy.replace(versions=None)
 
 
 def test_the_output_says_each_rows_rule_and_whether_it_is_outdated():
@@ -105,6 +125,8 @@ def test_the_period_that_was_read_is_shown():
         ("--outdated until", "(see --outdated)"),
         ("--rule kind=faq:none", "No row has 'kind'"),
         ("--rule type=faq", "not a rule such as"),
+        ("--rule type=faq:0.04", "a cost such as 4%"),
+        ("--period-cost 20%", "without --periods"),
         ("--rule type=faq:3m", "3min or 3mo"),
         (f"--setting {__file__}", "not JSON"),
     ],

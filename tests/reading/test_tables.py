@@ -304,3 +304,13 @@ def test_two_unnamed_columns_that_could_be_the_age_raise_a_question():
     question = refusal("Guide, 0.91, 540, 60\nNews, 0.83, 14, 60")
     assert (question.option, list(question.choices)) == ("age_field", ["column 3", "column 4"])
     assert list(results("7, Guide, 540, 0.91\n3, News, 14, 0.83").ages) == [540, 14]
+
+
+def test_null_is_a_query_like_any_other():
+    found = results("query,id,score,age\nfoo,a,0.9,1\nnull,b,0.8,1\nNaN,c,0.7,1")
+    assert list(found.queries) == ["foo", "null", "NaN"]
+
+
+def test_front_matter_is_the_hits_own():
+    meta = '{"created_at": "2020-01-01", "frontmatter": {"updated": "2025-12-01"}}'
+    assert results(f'[{{"score": 0.9, "metadata": {meta}}}]').ages == [31]

@@ -10,6 +10,8 @@ from freshness.hits import rank_columns
 from freshness.policy import Policy, Setting, checked
 from freshness.ranking import Ranking
 from freshness.values.dates import Moment
+from freshness.values.fields import ItemFields
+from freshness.values.matching import FieldMatch
 
 _WRAPPERS = ("0.", "node.", "payload.", "_source.", "entity.", "metadata.", "meta.")
 
@@ -56,6 +58,8 @@ def rank(
         now=adapter.now,
         query=query,
     )
+    if metadata and (adapter.evergreen or isinstance(adapter.decay, Policy)):
+        _warn_of_missing_fields(adapter, ranking.setting, metadata)
     if adapter.check_order and scores and ranking.scores[0] < ranking.scores[-1]:
         _check_order(ranking.scores, adapter.score_kind, best_first)
     return ranking
@@ -76,6 +80,23 @@ def _inside(setting: Setting, metadata: Sequence[Any]) -> Setting:
         return path
 
     return setting.renamed(unwrapped)
+
+
+def _warn_of_missing_fields(adapter: Adapter, setting: Setting, metadata: Sequence[Any]) -> None:
+    """An adapter's caller never sees the ranking's notices. Python shows each warning once."""
+    names = []
+    if isinstance(setting, Policy):  # but not `outdated`, which most searches rightly never see
+        names = [rule.match.field for rule in setting.rules]
+        names += [setting.versions] if setting.versions else []
+    if adapter.evergreen:
+        names.append(FieldMatch.parse(adapter.evergreen).field)
+    dates = adapter.date or adapter.age or ""
+    home = (dates if isinstance(dates, str) else dates[0]).rpartition(".")[0]
+    for name in names:
+        is_a_key = any(name in one for one in metadata)
+        if not is_a_key and ItemFields(metadata, home).get(name) is None:
+            message = f"No document of this search has {name!r} in its metadata. Is it misspelt?"
+            warnings.warn(message, stacklevel=2)
 
 
 def _check_order(similarities: Sequence[float], kind: str, best_first: bool) -> None:

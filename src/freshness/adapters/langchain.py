@@ -28,6 +28,8 @@ class FreshnessRetriever(BaseRetriever, AdapterModel):
     def _check_counts(self) -> Self:
         if self.k > self.fetch_k:
             raise ValueError(f"k is {self.k}, but fetch_k is only {self.fetch_k}")
+        if "k" in self.search_kwargs:
+            raise ValueError("Give k and fetch_k to the retriever, not in search_kwargs")
         return self
 
     def _get_relevant_documents(

@@ -1,11 +1,11 @@
 """The fields of the adapters that are pydantic models, as LangChain's and LlamaIndex's are."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, PlainSerializer, PlainValidator, model_validator
 
 from freshness.adapters import check_fields, setting_from
-from freshness.policy import Setting
+from freshness.policy import Policy, Setting
 from freshness.values.dates import Moment
 
 
@@ -23,6 +23,15 @@ class AdapterModel(BaseModel):
     score_kind: str = "similarity"
     check_order: bool = True
     now: Moment | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_parts_of_a_policy(cls, given: Any) -> Any:
+        """The frameworks ignore a keyword that they do not know."""
+        for name in Policy.__match_args__[1:]:
+            if isinstance(given, dict) and name in given:
+                raise ValueError(f"{name} is part of a policy: pass decay=Policy(..., {name}=...)")
+        return given
 
     @model_validator(mode="after")
     def _check_fields(self) -> Self:

@@ -13,6 +13,7 @@ from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import setting_from, setting_options
 from freshness.cli.terminal import printable, tell
 from freshness.errors import quoted
+from freshness.policy import Policy, Setting
 from freshness.results import Results
 from freshness.values.durations import to_words
 
@@ -58,7 +59,7 @@ def command(top: int | None, one_per_document: bool, format: str, **options: Any
         query: results.rank(query, setting, one_per_document=one_per_document)
         for query in results.queries
     }
-    notices = [*results.unmatched(setting), *_periods(rankings), *_notices(rankings)]
+    notices = [*results.unmatched(setting), *_periods(rankings, setting), *_notices(rankings)]
     pieces = {
         "table": _table(results, rankings, top),
         "csv": writing.csv_pieces(results, rankings, top),
@@ -73,10 +74,10 @@ def command(top: int | None, one_per_document: bool, format: str, **options: Any
         tell(f"Note: {notice}")
 
 
-def _periods(rankings: writing.Rankings) -> list[str]:
+def _periods(rankings: writing.Rankings, setting: Setting) -> list[str]:
     periods = [ranking.period for ranking in rankings.values() if ranking.period]
     if not periods:
-        return []
+        return ["No query names a period."] if Policy.of(setting).periods else []
     read = f"{quoted(periods[0].words)} is read as {periods[0]}."
     if len(rankings) == 1:
         return [f"The query names a period: {read}"]

@@ -1,5 +1,6 @@
 """The options that describe a setting, shared by the subcommands."""
 
+import re
 import shlex
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ import click
 from freshness.cli.terminal import flag
 from freshness.decay import MODELS, Decay, NoDecay
 from freshness.errors import FreshnessError, quoted
-from freshness.parameters import PARAMETERS, PERIOD_COST
+from freshness.parameters import PARAMETERS, PERIOD_COST, SHARED, UNDATED
 from freshness.policy import Policy, Rule, Setting
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -74,19 +75,26 @@ def setting_from(options: dict[str, Any], otherwise: Decay | None = None) -> Set
         otherwise = otherwise or NoDecay()  # rules alone make a setting
     if options["setting"]:
         policy = Policy.from_json(options["setting"].read(1_000_001))
-        if given.get("model", policy.decay.name) == policy.decay.name:
-            given = policy.decay.to_dict() | given
-        policy = policy.replace(decay=Decay.from_dict(given))
+        stored = policy.decay.to_dict()
+        if (
+            given.get("model", policy.decay.name) != policy.decay.name
+        ):  # only shared ones carry over
+            stored = {p.name: stored[p.name] for p in SHARED if p.name in stored}
+        policy = policy.replace(decay=Decay.from_dict(stored | given))
     elif otherwise and given.keys() <= {"model", "undated"}:
         policy = Policy(otherwise.replace(undated=given.get("undated")))
     else:
         policy = Policy(Decay.from_dict(given))
-    rules = dict(map(_rule, options["rule"]))
+    rules = dict(_rule(text, given.get("undated")) for text in options["rule"])
+    parts |= {name: None for name in ("versions", "outdated") if parts.get(name) == "none"}
     kept = {str(match): decay for match, decay in policy.rules if str(match) not in rules}
-    return policy.replace(rules=rules | kept, **parts).simplest
+    policy = policy.replace(rules=rules | kept, **parts)
+    if "period_cost" in parts and not policy.periods:
+        raise FreshnessError("A period's cost has no effect without --periods", "period_cost")
+    return policy.simplest
 
 
-def _rule(text: str) -> tuple[str, Decay]:
+def _rule(text: str, undated: str | None) -> tuple[str, Decay]:
     """`MATCH:[MODEL] [SCALE] [NAME=VALUE…]`. Without a model, 3d is a half-life and 4% a cost."""
     match, colon, rest = text.rpartition(":")
     words = rest.split()
@@ -95,8 +103,11 @@ def _rule(text: str) -> tuple[str, Decay]:
     model = "power" if words[0].endswith("%") else "exponential"
     if words[0] in MODELS:
         model = words.pop(0)
+    elif re.fullmatch(r"0?[.,]\d+", words[0]):
+        message = f"In the rule {quoted(text)}, write a cost such as 4% or a half-life such as 3d"
+        raise FreshnessError(message, "rule")
     pairs = (word.split("=", 1) for word in words if "=" in word)
-    named = {name.replace("-", "_"): value for name, value in pairs}
+    named = {"undated": undated} | {name.replace("-", "_"): value for name, value in pairs}
     scale = " ".join(word for word in words if "=" not in word)
     try:
         return match, MODELS[model](*[scale] if scale else [], **named)
@@ -104,8 +115,10 @@ def _rule(text: str) -> tuple[str, Decay]:
         raise FreshnessError(f"In the rule {quoted(text)}: {error}", "rule") from None
 
 
-def _rule_text(rule: Rule) -> str:
+def _rule_text(rule: Rule, main: Decay) -> str:
     model, *parameters = rule.decay.to_dict().items()
+    if rule.decay.undated == UNDATED.default != main.undated:  # or it would follow --undated
+        parameters.append((UNDATED.name, UNDATED.default))
     words = [model[1], *(f"{name}={value}" for name, value in parameters)]
     return f"{rule.match}:{' '.join(words)}"
 
@@ -114,9 +127,9 @@ def options_for(setting: Setting) -> str:
     """The options that give this setting, quoted for a shell."""
     policy = Policy.of(setting)
     pairs = list(policy.decay.to_dict().items())
-    pairs += [("rule", _rule_text(rule)) for rule in policy.rules]
+    pairs += [("rule", _rule_text(rule, policy.decay)) for rule in policy.rules]
     pairs += [(name, value) for name in _PARTS[:2] if (value := getattr(policy, name))]
-    if policy.period_cost != PERIOD_COST.default:
+    if policy.periods and policy.period_cost != PERIOD_COST.default:
         pairs.append((PERIOD_COST.name, PERIOD_COST.show(policy.period_cost)))
     words = [word for name, value in pairs for word in (flag(name), value)]
     return shlex.join([*words, "--periods"] if policy.periods else words)

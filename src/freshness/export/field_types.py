@@ -8,7 +8,7 @@ from freshness.errors import FreshnessError, quoted
 from freshness.export.pipeline import STORAGES
 from freshness.values.blanks import FALSE_WORDS, is_blank, is_set
 from freshness.values.dates import Notation, read_dates
-from freshness.values.expiry import holds_expiry_dates
+from freshness.values.expiry import NEVER, holds_expiry_dates
 from freshness.values.fields import Column
 from freshness.values.matching import FieldMatch, labels, spelling
 
@@ -65,6 +65,8 @@ def as_expiry(field: StoredField, name: str, notation: Notation) -> StoredField:
     dates = read_dates(column, lambda _: 0.0, notation)
     form = next(iter(dates.forms), "other")
     plain = len(dates.forms) == 1 and form in STORAGES and not dates.bad
+    if any(str(cell).strip().lower() in NEVER for cell in column.cells):  # no engine knows these
+        plain = False
     return field._replace(type=form if plain else "other")
 
 

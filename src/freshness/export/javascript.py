@@ -5,7 +5,7 @@ import re
 import sys
 from textwrap import indent
 
-from freshness.errors import FreshnessError
+from freshness.errors import FreshnessError, quoted
 from freshness.export import formula, inexact
 from freshness.export.field_types import lower_case_words
 from freshness.export.plan import Plan, storage_question
@@ -43,6 +43,7 @@ const seconds = (value) => {{
   }} else if (/{RFC_2822}/.test(text)) {{
     time = Date.parse(text) / 1000;
   }} else if (time && Math.abs(time) < 1e8) time = NaN; // too small for an epoch
+  else if (/^(19|20)\\d{{10}}(\\d\\d)?$/.test(text)) time = NaN; // a date with no separators
   else while (Math.abs(time) >= 2.6e11 && Number.isFinite(time)) time /= 1000;
   if (!Number.isFinite(time)) throw new Error(`${{text}} is neither an ISO date nor an epoch`);
   return time === 0 || time === {YEAR_ONE_SECONDS} ? NaN : time; // both stand for no date
@@ -66,6 +67,7 @@ NO_PERIODS = (
 
 def _write(plan: Plan) -> Snippet:
     _check_dates(plan)
+    _check_other_values(plan)
     try:
         steps = formula.steps(plan)
     except Inexact as reason:
@@ -97,12 +99,25 @@ def _check_dates(plan: Plan) -> None:
             raise storage_question(date.path)
 
 
+def _check_other_values(plan: Plan) -> None:
+    """Refuse what the library read in the paste, and this function would read otherwise."""
+    for rule in plan.rules:
+        cells = plan.fields[rule.match.field].cells
+        if any(isinstance(cell, str) and cell.startswith(("[", "{")) for cell in cells):
+            raise FreshnessError(
+                f"JavaScript matches tags in an array, but {quoted(rule.match.field)} holds them "
+                "as text. Paste the hits as JSON with arrays, or use the Python export"
+            )
+
+
 def _field(path: str) -> str:
     steps = (
         key if re.fullmatch(r"[A-Za-z_$][\w$]*", key, re.A) else f"[{json.dumps(key)}]"
         for key in path.split(".")
     )
-    return "?.".join(["hit", *steps])
+    nested = "?.".join(["hit", *steps])
+    # A flattened hit keeps the whole path as one key.
+    return f"({nested} ?? hit[{json.dumps(path)}])" if "." in path else nested
 
 
 def _number(path: str) -> str:

@@ -59,7 +59,7 @@ def clock(plan: Plan) -> tuple[list[str], list[str]]:
     if plan.now is not None:
         imports, lines = [], [f"now = {plan.now}  # {to_iso(plan.now)}"]
     if plan.policy.periods:
-        imports.append("from freshness.values.periods import read_period")
+        imports.append("from freshness import read_period")
         lines += [
             "period = read_period(query, now)  # None, unless the query names one",
             "since, until = (period.start, period.end) if period else (now, now)",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from freshness.columns import RawColumns, to_results
+from freshness.columns import RawColumns, require_a_date, to_results
 from freshness.errors import MOST_LISTED, BadCell, BadCells, FreshnessError, fault_list
 from freshness.reading import vocabulary
 from freshness.reading.account import Reading
@@ -51,6 +51,7 @@ def assemble(table: RawTable, roles: Roles, options: ReadOptions, now: float) ->
         raise _faults(table, [*error.cells, *grades.bad]) from None
     if table.bad_rows or grades.bad:
         raise _faults(table, grades.bad)
+    require_a_date(results, results.evergreen)
     if not table.is_response and vocabulary.is_positional(roles.score):
         # A column's number names no field in anyone's index, so exports must not use it.
         results = replace(results, layout=Layout(score_kind=roles.score_kind))

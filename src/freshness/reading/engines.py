@@ -23,7 +23,9 @@ STORED = _names(
     "derivedstructdata"
 )
 # Other layers around a hit's own fields, as opposed to those of its author or its folder.
-WRAPPERS = _names("node document doc chunk item record data object hit additional extrainfo")
+WRAPPERS = _names(
+    "node document doc chunk item record data object hit additional extrainfo article frontmatter"
+)
 # Parts of a response that are neither hits nor a hit's fields.
 NOISE = _names(
     "aggregations suggest profile innerhits explanation searchanswers searchfacets classname "

@@ -28,7 +28,10 @@ def group_by_query(table: RawTable, roles: Roles) -> Queries:
     typed_by_hand = not table.is_response and not table.is_ours
     runs: Runs = {}
     start, filled_down, above = 0, 0, ""
-    for query, same in groupby(id_texts(table, roles.query)):
+    is_wording = vocabulary.key(roles.query) in vocabulary.QUERY
+    # People do search for `null`, though as an id it means that there is none.
+    names = (texts if is_wording and not table.is_response else id_texts)(table, roles.query)
+    for query, same in groupby(names):
         run = range(start, start + len(list(same)))
         if not query and above and typed_by_hand:  # as under a merged cell
             query, filled_down = above, filled_down + len(run)
@@ -41,7 +44,7 @@ def group_by_query(table: RawTable, roles: Roles) -> Queries:
     if typed_by_hand:
         if rounded := list(filter(is_rounded, runs)):
             raise BadCells([BadCell(runs[q][0].start, roles.query, q, ROUNDED) for q in rounded])
-        if vocabulary.key(roles.query) in vocabulary.QUERY:  # ids are never respelled
+        if is_wording:  # ids are never respelled
             hits = texts(table, roles.id or roles.title or roles.score or roles.query)
             notices += _join_spellings(runs, hits)
     rows = {query: _joined(stretches) for query, stretches in runs.items()}

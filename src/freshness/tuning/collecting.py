@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from freshness.columns import require_a_date
 from freshness.errors import FreshnessError
 from freshness.hits import as_items, gather
 from freshness.results import Results
@@ -30,6 +31,7 @@ def results_from(
         items += as_items(found)
         queries[str(name)] = range(start, len(items))
     results = gather(items, queries, document=document, **fields)
+    require_a_date(results, results.evergreen)
     for row, name in enumerate(results.ids, 1):
         if name.startswith("\0"):
             raise FreshnessError(f"Row {row} has no document id")

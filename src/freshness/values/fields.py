@@ -93,7 +93,11 @@ class ItemFields(Mapping[str, Sequence[Any]]):
             return cells
         if self._home:
             self._homes = self._homes or column(items, self._home)
-            if has_values(cells := column(self._homes, name)):
+            if has_values(self._homes):
+                cells = column(self._homes, name)
+            else:  # the items are flat, with dots in their keys
+                cells = column(items, f"{self._home}.{name}")
+            if has_values(cells):
                 return cells
         return default
 
@@ -160,7 +164,13 @@ def find_column(wanted: str, fields: Fields) -> Sequence[Any] | None:
     if isinstance(fields, ItemFields):  # which cannot list its names quickly
         cells: Sequence[Any] | None = fields.get(wanted)
         return cells
-    return fields.get(find_field(wanted, fields))
+    if name := find_field(wanted, fields):
+        return fields[name]
+    # A field that holds objects was spread over several columns. Any of them shows that it is set.
+    inside = f".{wanted.lower()}."
+    parts = [cells for name, cells in fields.items() if inside in f".{name.lower()}"]
+    rows = zip(*parts, strict=True)
+    return [[cell for cell in row if cell is not None] or None for row in rows] if parts else None
 
 
 def listed(names: Iterable[str], most: int = 40) -> str:

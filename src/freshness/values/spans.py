@@ -21,6 +21,7 @@ def _any_of(words: str) -> str:
     return "|".join(words.split())
 
 
+MONTH_WORDS = _any_of(_MONTHS)
 _FULL_MONTH = rf"(?P<month>{_any_of(_MONTHS)})"
 _MONTH = rf"(?P<month>{_any_of(_MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -96,7 +97,23 @@ def _on_calendar(parts: Parts, now: datetime) -> Bounds:
 def _quarter(parts: Parts, now: datetime) -> Bounds:
     word = parts["quarter"]
     number = int(word) if word.isdecimal() else _ORDINALS.split().index(word) + 1
-    return _around(datetime(int(parts["year"]), 3 * number, 1, tzinfo=UTC), "quarter")
+    year = int(parts.get("year", now.year - 1 if parts.get("which") == "last" else now.year))
+    return _around(datetime(year, 3 * number, 1, tzinfo=UTC), "quarter")
+
+
+def _days(parts: Parts, now: datetime) -> Bounds:
+    return _stretch(parts, parts | {"day": parts["last"]}, now)
+
+
+def _years(parts: Parts, now: datetime) -> Bounds:
+    return _stretch(parts, {"year": parts["last"]}, now)
+
+
+def _stretch(first: Parts, last: Parts, now: datetime) -> Bounds:
+    (start, _), (_, end) = _on_calendar(first, now), _on_calendar(last, now)
+    if end <= start:
+        raise ValueError
+    return start, end
 
 
 def _this_or_last(parts: Parts, now: datetime) -> Bounds:
@@ -122,6 +139,12 @@ def _last_weekday(parts: Parts, now: datetime) -> Bounds:
 # Longer forms come before the shorter ones that they start with.
 _FORMS: list[tuple[str, Kind, Callable[[Parts, datetime], Bounds]]] = [
     (rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)", "dated", _on_calendar),
+    (
+        rf"{_DAY}(?:[-–]| to | and )(?P<last>\d\d?)(?:st|nd|rd|th)? {_MONTH}{_THEN_YEAR}",
+        "dated",
+        _days,
+    ),
+    (rf"{_MONTH} {_DAY}[-–](?P<last>\d\d?){_THEN_YEAR}", "dated", _days),
     (rf"{_DAY} (?:of )?{_MONTH}{_THEN_YEAR}", "dated", _on_calendar),
     (rf"{_MONTH} {_DAY}{_THEN_YEAR}", "dated", _on_calendar),
     (rf"{_MONTH}{_THEN_YEAR}", "dated", _on_calendar),
@@ -129,8 +152,14 @@ _FORMS: list[tuple[str, Kind, Callable[[Parts, datetime], Bounds]]] = [
     (rf"{_YEAR}[ -]q(?P<quarter>[1-4])", "dated", _quarter),
     (rf"(?P<quarter>{_any_of(_ORDINALS)}) quarter{_THEN_YEAR}", "dated", _quarter),
     (rf"{_FULL_MONTH} (?:of )?(?P<which>this|last) (?P<unit>year)", "relative", _on_calendar),
+    (r"q(?P<quarter>[1-4]) (?:of )?(?P<which>this|last) year", "relative", _quarter),
     (rf"{COUNT} {UNIT}s? ago", "relative", _ago),
     (rf"(?:last|past) {COUNT} {UNIT}s(?! of\b)", "relative", _up_to_now),
+    (
+        rf"(?<!the )(?:last|past) {COUNT} {UNIT}s(?! of (?:\d|the |this |last ))",
+        "relative",
+        _up_to_now,
+    ),
     (rf"(?:past|(?<=the )last) {UNIT}(?! of\b| in\b| before\b)", "relative", _up_to_now),
     (
         r"(?<!the )(?P<which>this|last) (?P<unit>week|month|quarter|year)(?! of\b)",
@@ -143,6 +172,8 @@ _FORMS: list[tuple[str, Kind, Callable[[Parts, datetime], Bounds]]] = [
     (rf"{_DAY} (?:of )?{_MONTH}", "yearless", _on_calendar),
     (rf"{_MONTH} {_DAY}", "yearless", _on_calendar),
     (_FULL_MONTH, "yearless", _on_calendar),
+    (rf"{_YEAR}[-–](?P<last>(?:19|20)\d\d)", "year", _years),
+    (rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])", "year", _on_calendar),
     (_YEAR, "year", _on_calendar),
 ]
 
