@@ -88,6 +88,10 @@ def tree(folder: Path, below: Path) -> dict[str, bytes]:
     return {str(path.relative_to(below)): path.read_bytes() for path in paths if path.is_file()}
 
 
+def is_dataclass(decorator: ast.expr) -> bool:
+    return "dataclass" in ast.unparse(decorator)
+
+
 def compiled(path: str, source: bytes) -> bytes:
     """A module's marshalled code, without docstrings or its plain functions' annotations."""
     module = ast.parse(source, path)
@@ -98,6 +102,9 @@ def compiled(path: str, source: bytes) -> bytes:
             for argument in ast.walk(node.args):
                 if isinstance(argument, ast.arg):
                     argument.annotation = None
+        # A dataclass that has lost its docstring would write itself another, which is slow.
+        elif isinstance(node, ast.ClassDef) and any(map(is_dataclass, node.decorator_list)):
+            node.body += ast.parse(f"__doc__ = {node.name!r}").body
     return marshal.dumps(compile(module, path, "exec", optimize=2))
 
 
@@ -130,6 +137,8 @@ def main() -> None:
             import_module(name)
     needed = [name for name in STDLIB.keys() & sys.modules.keys() if not NEVER.match(name)]
     first = {STDLIB[name]: STOCK.read(STDLIB[name]) for name in needed}
+    # On each start, Pyodide would work out its C methods' signatures, which only `help` shows.
+    first["_pyodide/docstring.py"] += b"\ndef get_cmeth_docstring(method): return ''"
 
     wheels = STAGE / "wheels"
     packs = {path.stem: tree(path, wheels) for path in sorted(wheels.iterdir())}

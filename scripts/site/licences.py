@@ -7,9 +7,9 @@ from pathlib import Path
 
 PYODIDE = """Pyodide is distributed here in executable form under the Mozilla Public License 2.0
 (https://mozilla.org/MPL/2.0/). Its source is at https://github.com/pyodide/pyodide.
-It contains Emscripten's runtime (MIT, https://emscripten.org) and CPython. Two things are changed:
-the support for loading compiled extension modules is removed, by scripts/site/unlink.mjs in the
-source of Freshness, and the standard library is cut to the modules in use, as bytecode."""
+It contains Emscripten's runtime (MIT, https://emscripten.org) and CPython. To start faster, it has
+no support for compiled extension modules and no help texts, and its standard library is cut to the
+modules in use, as bytecode. The changes are made by scripts/site/ in the source of Freshness."""
 CPYTHON = """Copyright (c) 2001 Python Software Foundation; All Rights Reserved.
 Licence, and notices of the libraries it includes: https://docs.python.org/3/license.html"""
 
