@@ -301,6 +301,16 @@ def test_the_winners_under_a_policy_are_those_that_ranking_afresh_finds(seed):
                 assert row not in [span.row for span in spans]
 
 
+def test_under_another_decay_the_order_is_as_if_ranked_afresh_whatever_came_before():
+    rng = random.Random(0)
+    for _ in range(60):
+        policy, hits, period = random_policy(rng), random_hits(rng), random_period(rng)
+        ranking = ranking_of(policy, hits, period)
+        for decay in (random_policy(rng).decay for _ in range(5)):
+            afresh = ranking_of(policy.replace(decay=decay), hits, period)
+            assert list(ranking.under(decay)) == list(afresh)
+
+
 def test_a_remedy_keeps_the_policys_rules():
     hits = [
         ("a", 0.9, "2025-12-02"),

@@ -35,6 +35,7 @@ class Ranking(Scored, Sequence[Ranked[T]]):
 
     documents: Sequence[str] | None = None  # if only each one's best hit is kept
     more_notices: Callable[[], list[Notice]] = list  # about the input, and not the order
+    _last_order: Sequence[int] | None = None  # the one that `under` last gave
 
     def __init__(
         self,
@@ -44,9 +45,10 @@ class Ranking(Scored, Sequence[Ranked[T]]):
         ages: Ages,
         rulings: Rulings = NO_RULINGS,
         rows: Sequence[int] | None = None,
+        near: Sequence[int] | None = None,
     ) -> None:
         self.hits = hits
-        Scored.__init__(self, setting, scores, ages, rulings, rows)
+        Scored.__init__(self, setting, scores, ages, rulings, rows, near)
 
     def keep_best_of(self, documents: Sequence[str]) -> None:
         """Drop from the order every hit but the first of each document."""
@@ -75,7 +77,10 @@ class Ranking(Scored, Sequence[Ranked[T]]):
             setting = with_decay(self.setting, setting)
         elif setting.replace(decay=self.decay) != self.policy:
             raise FreshnessError("A policy with other rules needs the hits to be ranked afresh")
-        ranking = Ranking(self.hits, setting, self.scores, self.ages, self.rulings, self.rows)
+        ranking = Ranking(
+            self.hits, setting, self.scores, self.ages, self.rulings, self.rows, self._last_order
+        )
+        self._last_order = ranking.order  # as a slider moves, each order is much like the last
         ranking.original_order, ranking.original_ranks = self.original_order, self.original_ranks
         ranking.more_notices = self.more_notices
         if self.documents:

@@ -18,6 +18,7 @@ class Scored:
 
     An age is negative if future and None if undated. `effective_ages` are what each row's decay
     was given: under a period they are distances from it. `rows` number the rows in the whole input.
+    `near` is an order under a similar setting, which only saves time.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class Scored:
         ages: Ages,
         rulings: Rulings = NO_RULINGS,
         rows: Sequence[int] | None = None,
+        near: Sequence[int] | None = None,
     ) -> None:
         self.setting, self.scores, self.ages = setting, scores, ages
         self.rulings, self.rows = rulings, rows
@@ -49,7 +51,7 @@ class Scored:
         self.adjusted = self.usual.adjust(scores, self.factors)
         if self.others:
             self._score_others()
-        self.order = best_first(scores, self.factors, self.adjusted, self.log_factors)
+        self.order = best_first(scores, self.factors, self.adjusted, self.log_factors, near)
         if outdated := rulings.outdated:
             self.order.sort(key=outdated.__contains__)  # a stable sort, so both keep their order
 
