@@ -16,6 +16,7 @@ class Source(NamedTuple):
     # Set once the content has changed under the choices: they hold only for these fields.
     chosen_for: tuple[str, ...] | None = None
     labels: bool = False  # it holds grades, not results
+    version_1: bool = False  # it is read as that version of a link or session was
 
     @property
     def blank(self) -> bool:

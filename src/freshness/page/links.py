@@ -122,6 +122,8 @@ def _as_linked(inputs: Inputs) -> dict[str, str]:
     for one in inputs:
         fields |= dict(one.source.choices) | _layout(one.layout)
         fields |= {f"period.{query}": text for query, text in one.periods.items()}
+        if one.source.version_1:
+            fields["documents_v"] = "1"
         fields["qrels" if one.source.labels else "documents"] = str(one.source.content)
     return fields
 
@@ -165,7 +167,10 @@ def _inputs(state: State, fields: dict[str, str]) -> Inputs:
             layout = load_layout(json.loads(fields.get("layout", "{}")))
         except (ValueError, TypeError):
             layout, state.warning = Layout(), "This link’s field names for Export were not read."
-    source = Source(text, tuple((n, fields[n]) for n in ("now", "date_format") if n in fields))
+    choices = tuple((name, fields[name]) for name in ("now", "date_format") if name in fields)
+    # The page's own table is read alike by every version.
+    version_1 = not layout and fields.get("documents_v", fields.get("v", "1")) == "1"
+    source = Source(text, choices, version_1=version_1)
     documents = Input(1, "", source, periods=under(fields, "period."), layout=layout, linked=True)
     if "qrels" not in fields:
         return (documents,)

@@ -125,7 +125,8 @@ def _restore(state: State, view: Any, data: Any) -> Visits:
     def source(one: Any) -> Source:
         content = "" if one["content"] is None else contents[one["content"]]
         fields = None if one["chosen_for"] is None else tuple(one["chosen_for"])
-        return Source(content, _pairs(one["choices"]), fields, one["labels"])
+        version_1 = one.get("version_1", False)
+        return Source(content, _pairs(one["choices"]), fields, one["labels"], version_1)
 
     def input_(one: Any) -> Input:
         decoded: dict[str, Any] = {
@@ -176,7 +177,7 @@ def _restore_version_1(state: State, view: Any, data: Any, reloaded: bool) -> li
             Input(
                 number,
                 part["name"],
-                Source(_content(part), _pairs(part["options"].items())),
+                Source(_content(part), _pairs(part["options"].items()), version_1=True),
                 edits=tuple(Edit(what, RowKey(row), value) for what, row, value in part["edits"]),
             )
             for number, part in enumerate(data["parts"], 1)

@@ -40,7 +40,10 @@ def read_source(source: Source, now: str) -> Steps[ReadSource]:
     """Choices that were made for other fields are set aside, and come back with those fields."""
     if source.labels:
         return _read_labels(source.content)
-    read = yield from _read_results(source.content, dict(source.choices), now)
+    if source.version_1:
+        read = yield from _read_as_version_1(source, now)
+    else:
+        read = yield from _read_results(source.content, dict(source.choices), now)
     if source.chosen_for is not None and read.fields != source.chosen_for:
         plain = yield from _read_results(source.content, {}, now)
         read = read if plain.fields == source.chosen_for else plain
@@ -57,6 +60,17 @@ def _read_results(content: str | bytes, choices: dict[str, str], now: str) -> St
     except FreshnessError as error:
         return ReadSource(error=error, choices=choices)
     return ReadSource(reading, RowFinder(reading.results, reading.used), choices=choices)
+
+
+def _read_as_version_1(source: Source, now: str) -> Steps[ReadSource]:
+    from freshness.page.version_1 import earlier_choices, with_earlier_ids
+
+    choices = yield from earlier_choices(source.content, dict(source.choices))
+    read = yield from _read_results(source.content, choices, now)
+    if not read.reading:
+        return read
+    reading = with_earlier_ids(read.reading)
+    return replace(read, reading=reading, finder=RowFinder(reading.results, reading.used))
 
 
 def _read_labels(content: str | bytes) -> ReadSource:

@@ -36,6 +36,8 @@ def with_source(state: State, one: Input, source: Source) -> Input:
 def with_content(state: State, one: Input, content: str | bytes) -> Input:
     """Other content in an input's place. Its choices and edits stay, and apply where they fit."""
     source, read = one.source._replace(content=content), state.intake.read_of(one.source)
+    if source.version_1 and read:  # its reading goes on as choices, which lapse with the fields
+        source = source._replace(choices=tuple(read.choices.items()), version_1=False)
     if source.choices and source.chosen_for is None and read and read.fields:
         source = source._replace(chosen_for=read.fields)
     edits = keyed_by_cells(read.finder, one.edits) if read and read.finder else one.edits

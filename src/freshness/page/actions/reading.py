@@ -35,7 +35,8 @@ def read(state: State, event: Event) -> None:
     choices = {**(known.choices if known else dict(one.source.choices)), event.key: event.value}
     choices.pop(_UNDONE_BY.get(event.key, ""), None)
     given = tuple((name, text) for name, text in choices.items() if text)
-    put_input(state, with_source(state, one, one.source._replace(choices=given, chosen_for=None)))
+    source = one.source._replace(choices=given, chosen_for=None, version_1=False)
+    put_input(state, with_source(state, one, source))
 
 
 @action
