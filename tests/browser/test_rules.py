@@ -138,7 +138,7 @@ def test_a_link_and_a_reload_carry_the_whole_policy(page, tab):
 
 def test_the_curve_names_its_lines_points_and_marker(page):
     row(page, 1).get_by_label("Evergreen").click()
-    legend = ["Exponential", "linear", "step", "gaussian", "Evergreen"]
+    legend = ["Exponential", "Linear", "Step", "Gaussian", "Evergreen"]
     expect(page.locator("#chart .legend span")).to_have_text(legend)
     expect(page.locator("#curve circle.evergreen")).to_have_attribute("data-row", "0")
     unfold(page, "more")

@@ -89,7 +89,7 @@ def _other_curves(state: State) -> dict[str, tuple[str, Decay]]:
     others = [m for m in MODELS.values() if m.own and m.axis is decay.axis and m is not type(decay)]
     shared = {"grace": decay.grace, "floor": decay.floor}
     return {
-        f"faint faint-{n}": (model.name, model(decay.scale, **shared))
+        f"faint faint-{n}": (model.name.capitalize(), model(decay.scale, **shared))
         for n, model in enumerate(reversed(others))
     }
 
