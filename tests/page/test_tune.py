@@ -93,3 +93,14 @@ def test_a_half_graded_query_holds_nothing_back_from_other_results():
     assert isinstance(report, Report)
     assert len(report.changes) == len(read(synthetic_example()).results.queries)
     assert "agree on every hit that is left" in drawn(state)["tune"]
+
+
+def test_a_versions_field_that_is_denied_is_not_brought_up_again():
+    state, guess = loaded(as_csv(manual()[0]), "tune"), "one page in several versions"
+    assert guess in drawn(state)["tune"] and 'action="tune.not_versions"' in drawn(state)["tune"]
+    act(state, "tune.not_versions", "page")
+    assert guess not in drawn(state)["tune"] and "tune-confirm" not in drawn(state)["tune"]
+    act(state, "show", "compare")
+    assert guess not in drawn(state)["offer"]
+    act(state, "undo")
+    assert "tune-confirm" in drawn(state)["tune"] or guess in drawn(state)["offer"]

@@ -134,7 +134,7 @@ def finding(state: State) -> "Report | Advice | None":
     """What the search found for the state as it is now."""
     completed: Job[Report | Advice] | None = state.jobs.get(REPORT)
     if completed and completed.result:
-        return completed.result
+        return _without_denied_guess(state, completed.result)
     return latest_finding(state) if (job := state.jobs.get(SEARCH)) and job.result else None
 
 
@@ -146,4 +146,17 @@ def latest_finding(state: State) -> "Report | Advice | None":
         return None
     from freshness.tuning import Report
 
-    return last.found.with_current(None) if isinstance(last.found, Report) else last.found
+    found = last.found.with_current(None) if isinstance(last.found, Report) else last.found
+    return _without_denied_guess(state, found)
+
+
+def _without_denied_guess(state: State, found: "Report | Advice") -> "Report | Advice":
+    """The user may have said that a field does not name one page's versions."""
+    from freshness.tuning import Report
+
+    guess = (found.advice if isinstance(found, Report) else found).versions
+    if not guess or guess.field != state.option("tune.not_versions"):
+        return found
+    if isinstance(found, Report):
+        return replace(found, advice=replace(found.advice, versions=None))
+    return replace(found, versions=None)

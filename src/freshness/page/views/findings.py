@@ -129,11 +129,12 @@ def _versions(state: State, advice: Advice) -> Markup:
         return NOTHING
     return html(
         "<h2>Are these two versions of one page?</h2><p>Both have {value} in the field "
-        "<code>{field}</code>.</p>{pair}<div>{confirm}</div>",
+        '<code>{field}</code>.</p>{pair}<div class="bar">{confirm}{deny}</div>',
         value=quoted(guess.value),
         field=guess.field,
         pair=bullets(example_pair(state.results, guess)),
         confirm=button("apply", "Yes: let the newest version win", guess.field, class_="primary"),
+        deny=button("tune.not_versions", "No, they are different pages", guess.field),
     )
 
 
