@@ -104,3 +104,11 @@ def test_a_versions_field_that_is_denied_is_not_brought_up_again():
     assert guess not in drawn(state)["offer"]
     act(state, "undo")
     assert "tune-confirm" in drawn(state)["tune"] or guess in drawn(state)["offer"]
+
+
+def test_rules_left_from_other_results_can_be_removed_where_they_stop_the_search():
+    state = loaded(as_csv(sloping(0.02)), "tune")
+    act(state, "setting.outdated", "superseded_by")
+    assert "superseded_by" in drawn(state)["tune"] and "Remove all rules" in drawn(state)["tune"]
+    act(state, "remove_rules")
+    assert 'id="verdict"' in drawn(state)["tune"]

@@ -53,8 +53,11 @@ def _nth(rank: int) -> str:
 
 
 def notices(state: State) -> Markup:
-    found = _about_rules(state)
-    found += [(notice, _remedy(state, notice)) for notice in state.ranking.notices]
+    found = [(notice, _remedy(state, notice)) for notice in state.ranking.notices]
+    return rule_notices(state) + _listed(found)
+
+
+def _listed(found: list[tuple[Notice, Markup]]) -> Markup:
     return join(
         html(
             '<p class="{style}">{notice} {remedy}</p>',
@@ -66,13 +69,13 @@ def notices(state: State) -> Markup:
     )
 
 
-def _about_rules(state: State) -> list[tuple[Notice, Markup]]:
+def rule_notices(state: State) -> Markup:
     """Rules that fit nothing were probably made for other results, so one click drops them."""
     unmatched = state.unmatched
     drop = button("remove_rules", "Remove all rules") if state.policy.fields else NOTHING
     if unmatched and state.collection.pieces[0].read is EXAMPLE:
-        return [(Notice("The rules need fields that this example does not have."), drop)]
-    return [(notice, drop if notice is unmatched[-1] else NOTHING) for notice in unmatched]
+        return _listed([(Notice("The rules need fields that this example does not have."), drop)])
+    return _listed([(one, drop if one is unmatched[-1] else NOTHING) for one in unmatched])
 
 
 def _remedy(state: State, notice: Notice) -> Markup:

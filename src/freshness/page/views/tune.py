@@ -16,6 +16,7 @@ from freshness.page.views.controls import (
     select_field,
 )
 from freshness.page.views.queue import queue_card
+from freshness.page.views.summary import rule_notices
 
 QRELS = file_button("files.labels", "Load a qrels file", "qrels")
 GRADE_ROWS = button("show_grades", "Grade rows")
@@ -34,7 +35,7 @@ def tune(state: State) -> Markup:
 
         body = cards(state, found)
     else:
-        body = _status(job)
+        body = _status(state, job)
     return html(
         '<div class="stack">{queue}{body}{controls}</div>',
         queue=queue_card(state) if state.place.queue else NOTHING,
@@ -56,7 +57,7 @@ def _introduction() -> Markup:
     )
 
 
-def _status(job: Job[object]) -> Markup:
+def _status(state: State, job: Job[object]) -> Markup:
     if job.running:
         return html(
             '<div class="card stack"><h2>Searching…</h2>{progress}<div>{cancel}</div></div>',
@@ -64,7 +65,8 @@ def _status(job: Job[object]) -> Markup:
             cancel=button("job.cancel", "Cancel", tuner.SEARCH),
         )
     if job.error:
-        return problem(job.error)
+        about_rules = getattr(job.error, "option", None) in ("rule", "versions", "outdated")
+        return (about_rules and rule_notices(state)) or problem(job.error)
     again = button("job.again", "Search again", tuner.SEARCH)
     return html('<p class="card">The search was cancelled. {again}</p>', again=again)
 
