@@ -54,3 +54,11 @@ def test_the_whole_policy_is_exported():
 def test_the_install_line_names_the_sites_wheel_and_the_adapters_extra():
     line = 'pip install "freshness-decay[haystack] @ https://example.org/freshness/freshness_decay-'
     assert line in view(exporting("haystack_to_dict.json", "haystack"))
+
+
+def test_the_heading_says_when_the_text_carries_rules():
+    state = opened()
+    act(state, "show", "export")
+    assert "with your rules" not in drawn(state)["export"]
+    act(state, "setting.periods", "1")
+    assert "Exponential, half-life 60 days, with your rules" in drawn(state)["export"]

@@ -63,7 +63,7 @@ def _result(state: State, made: Export) -> Markup:
             _section("export-needs", "What it needs first", needs),
             _section("export-left-out", "What does not travel", made.left_out, "notice"),
             html('<p class="notice">{why}</p>', why=made.fallback) if made.fallback else NOTHING,
-            copyable("code", str(state.decay).capitalize(), made.text),
+            copyable("code", _heading(state), made.text),
             _section("export-notes", "Good to know", notes),
         ]
     )
@@ -119,3 +119,8 @@ def _options(state: State, used: Mapping[str, str], error: FreshnessError | None
         reason=" ".join(unfolding),
         folded=join(folded),
     )
+
+
+def _heading(state: State) -> str:
+    main = str(state.decay).capitalize()
+    return main if state.policy.simplest == state.decay else f"{main}, with your rules"
