@@ -122,9 +122,9 @@ def _as_linked(inputs: Inputs) -> dict[str, str]:
     for one in inputs:
         fields |= dict(one.source.choices) | _layout(one.layout)
         fields |= {f"period.{query}": text for query, text in one.periods.items()}
+        fields["qrels" if one.source.labels else "documents"] = str(one.source.content)
         if one.source.version_1:
             fields["documents_v"] = "1"
-        fields["qrels" if one.source.labels else "documents"] = str(one.source.content)
     return fields
 
 
