@@ -12,6 +12,7 @@ from tests.browser.support import (
     ROWS,
     assert_shows,
     enter,
+    paste_text,
     press,
     row,
     search_log,
@@ -33,11 +34,11 @@ def test_opens_on_the_worked_example(page):
 
 
 def test_models_and_their_parameters(page):
-    page.get_by_text("Step", exact=True).click()
+    page.locator("#model").get_by_text("Step", exact=True).click()
     page.fill("#cutoff", "6 months")
     page.fill("#penalty", "0.5")
     assert_shows(page, {"2": 0.87, "3": 0.83, "1": 0.455})
-    page.get_by_text("Linear", exact=True).click()
+    page.locator("#model").get_by_text("Linear", exact=True).click()
     page.click("#more summary")
     page.fill("#grace", "2w")
     page.fill("#floor", "0.1")
@@ -208,3 +209,14 @@ def test_download_and_copy(page):
     press(page, "Copy as Markdown")
     expect(page.locator("#toast")).to_have_text("Copied.")
     assert "| A | Café | 2 |" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_the_longest_figures_do_not_run_together(page):
+    paste_text(page, "id,score,age\nold,0.9,732")
+    expect(row(page, "old")).to_contain_text("0.0001913")
+    room = row(page, "old").evaluate("""(row) => [4, 5].map((column) => {
+        const cell = row.children[column], text = document.createRange();
+        text.selectNodeContents(cell);
+        return cell.clientWidth - text.getBoundingClientRect().width;
+    })""")
+    assert min(room) >= 6
