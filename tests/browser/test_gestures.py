@@ -162,7 +162,7 @@ def test_a_cell_shows_what_undo_restored(page, last_key):
 
 def test_there_is_a_way_back_to_the_pinned_setting(page):
     press(page, "Pin this setting")
-    page.get_by_text("Linear", exact=True).click()
+    page.locator("#model").get_by_text("Linear", exact=True).click()
     press(page, "Back to the pinned setting")
     expect(page.locator("#half-life")).to_have_value("60d")
     assert_shows(page, EXAMPLE)

@@ -139,7 +139,7 @@ def test_a_cutoff_typed_during_start_up_is_kept(tab, url):
     held = []
     tab.route("**/wasm-*", lambda route: held.append(route))
     tab.goto(url)
-    tab.get_by_text("Linear", exact=True).click()
+    tab.locator("#model").get_by_text("Linear", exact=True).click()
     type_in(tab.locator("#half-life"), "1080d")
     held[0].continue_()
     expect(ready(tab).locator("#cutoff")).to_have_value("1080d")

@@ -82,7 +82,7 @@ def test_downloads_keep_the_comparison_with_the_pin(page):
 
 def test_under_step_the_value_on_offer_puts_the_row_first(page):
     paste_text(page, "id,score,age\nA,0.9,31\nB,0.8,30.5\nC,0.7,29")
-    page.get_by_text("Step", exact=True).click()
+    page.locator("#model").get_by_text("Step", exact=True).click()
     for id in "BC":
         row(page, id).get_by_label("Explain").click()
         page.locator("#inspector").get_by_role("button", name="Use").click()

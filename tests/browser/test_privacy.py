@@ -84,6 +84,6 @@ def test_markup_in_a_link_stays_text(page, view):
     fields = "&".join(f"{name}={quote(MARKUP)}" for name in [*names.split(), "documents", "query"])
     page.evaluate("fragment => location.hash = fragment", f"v=1&view={view}&{fields}")
     expect(page.locator("#model")).to_contain_text("no model called")
-    page.get_by_text("Gaussian", exact=True).click()
+    page.locator("#model").get_by_text("Gaussian", exact=True).click()
     expect(page.locator("#half-life")).to_have_value(MARKUP)
     expect(page.locator("#injected, img")).to_have_count(0)

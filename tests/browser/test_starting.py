@@ -31,7 +31,7 @@ def test_the_example_shows_at_once_and_early_typing_is_kept(tab, url):
     expect(tab.locator("html")).to_have_attribute("data-state", "loading")
     assert_shows(tab, EXAMPLE)
     expect(tab.locator("#curve")).to_be_visible()
-    tab.get_by_text("Gaussian", exact=True).click()
+    tab.locator("#model").get_by_text("Gaussian", exact=True).click()
     tab.fill("#paste", "id,score,age\nA,0.8,20")
     tab.fill("#half-life", "10d")
     held[0].continue_()
