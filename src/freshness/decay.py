@@ -211,8 +211,8 @@ class Exponential(Decay):
         return [0.5 ** (age / half_life) for age in ages]
 
     def log_curve(self, ages: Numbers) -> list[float]:
-        half_life = self.half_life
-        return [-age / half_life for age in ages]
+        per_halving = -self.half_life
+        return [age / per_halving for age in ages]
 
 
 class Linear(Decay):

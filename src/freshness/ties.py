@@ -46,7 +46,13 @@ def _with_logarithms(scores: Numbers, adjusted: Numbers, logs: Numbers) -> list[
     """Each value that has underflowed becomes its logarithm, which is below every positive one."""
     log2, nothing = math.log2, -math.inf
     return [
-        value if value >= TINY or value < 0 else log2(score) + log if score > 0 else nothing
+        value
+        if value >= TINY
+        else log2(score) + log
+        if score > 0
+        else value
+        if value < 0
+        else nothing
         for value, score, log in zip(adjusted, scores, logs, strict=True)
     ]
 

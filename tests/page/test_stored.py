@@ -100,6 +100,14 @@ def test_a_version_2_link_opens_whole():
     assert_holds_the_version_2_sample(state)
 
 
+def test_a_version_2_link_whose_documents_came_from_version_1_opens_as_they_did():
+    rows = "".join(f"%0A{name},0.{n},0" for n, name in enumerate("abcdef", 1))
+    open_fragment(
+        state := opened(), f"v=2&model=none&documents_v=1&documents=id,score,age{rows}&end=1"
+    )
+    assert list(ranked(state)) == list("fedcba")  # rising scores, which raise no question
+
+
 def test_a_version_2_session_opens_whole():
     state, records = opened(), (version_2("view.json"), version_2("data.json"))
     visits, _ = session.restore(state, *records, "", "035d85692e6d compare")

@@ -41,7 +41,7 @@ def rank(
     """Rank documents, given as two columns. `best_first` is whether a store sorted them."""
     if adapter.score_kind == "rank":  # so they rank as they come, whatever their scores
         scores = [None] * len(scores)
-    elif None in scores:
+    elif not all(scores) and None in scores:  # `all` is the quicker, and usually settles it
         raise FreshnessError(f"Document {scores.index(None) + 1} has no score to decay")
     if query is None and isinstance(adapter.decay, Policy) and adapter.decay.periods:
         raise FreshnessError("The policy reads periods from the query, but was given none", "query")

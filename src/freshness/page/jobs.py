@@ -11,12 +11,12 @@ T = TypeVar("T")
 
 
 class Job(Generic[T]):
-    """It ends with a `result`, an `error`, or by being `cancelled`."""
+    """It ends with a `result` or an `error`, or with neither if it is cancelled."""
 
     def __init__(self, key: object, start: Callable[[], Steps[T]]) -> None:
         self.key, self._start = key, start
         self._steps: Steps[T] | None = None
-        self.running, self.cancelled, self.progress = True, False, 0.0
+        self.running, self.progress = True, 0.0
         self.result: T | None = None
         self.error: FreshnessError | None = None
 
@@ -41,7 +41,7 @@ class Job(Generic[T]):
         self.running, self.error, self._steps = False, error, None
 
     def cancel(self) -> None:
-        self.running, self.cancelled, self._steps = False, True, None
+        self.running, self._steps = False, None
 
 
 class Jobs:
