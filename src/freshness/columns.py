@@ -18,6 +18,7 @@ from freshness.values.numbers import decimal_mark, plain_numbers, to_number
 from freshness.values.scores import score_kind
 
 T = TypeVar("T")
+Storages = tuple[tuple[str, frozenset[str]], ...]  # each date field, and the forms found in it
 
 
 class RawColumns(NamedTuple):
@@ -56,8 +57,9 @@ def to_results(
         known = raw.dates_read.get(raw.query_time.name)
         asked, _, unread = known or read_dates(raw.query_time, lambda _: now, notation, raw.dates)
         bad += _bad_dates(raw.query_time, unread)
+    storages: Storages = ()
     if raw.age:
-        ages, storages = _ages(raw.age, raw, notation, bad), cast(Any, ())
+        ages = _ages(raw.age, raw, notation, bad)
     else:
         ages, storages = _ages_from_dates(raw, now, asked, notation, bad)
     if bad:
@@ -106,9 +108,7 @@ def require_a_date(results: Results, evergreen: Sequence[object] | None) -> None
 
 
 @lru_cache(maxsize=64)  # a pipeline's hits have the same layout on every call
-def _layout(
-    score: str, kind: str, dates: tuple[tuple[str, frozenset[str]], ...], *names: str | None
-) -> Layout:
+def _layout(score: str, kind: str, dates: Storages, *names: str | None) -> Layout:
     return Layout(score, kind, tuple(DateField(n, _storage(forms)) for n, forms in dates), *names)
 
 
@@ -179,7 +179,7 @@ def _bad_dates(column: Column, rows: Sequence[int]) -> list[BadCell]:
 
 def _ages_from_dates(
     raw: RawColumns, now: float, asked: Ages | None, notation: Notation, bad: list[BadCell]
-) -> tuple[Ages, tuple[tuple[str, frozenset[str]], ...]]:
+) -> tuple[Ages, Storages]:
     """Each row's age, and the forms in which each field's dates are written."""
 
     def reference(row: int) -> float:

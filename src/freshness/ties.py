@@ -33,10 +33,8 @@ def best_first(
         log_factors = cache(log_factors)  # ties may need them again
         keys = _with_logarithms(scores, adjusted, log_factors())
     order = sorted(rows, key=keys.__getitem__, reverse=True)
-    ranked = picker(order)(keys)
-    same_as_next = list(map(eq, ranked, ranked[1:]))
-    if any(same_as_next):
-        _settle_ties(order, same_as_next, [factors, scores, keys], log_factors)
+    if len(set(keys)) < len(order):
+        _settle_ties(order, keys, scores, factors, log_factors)
     if lowest < 0:  # these were sorted among the logarithms, and belong after them
         order.sort(key=[value < 0 for value in adjusted].__getitem__)
     return order
@@ -59,24 +57,24 @@ def _with_logarithms(scores: Numbers, adjusted: Numbers, logs: Numbers) -> list[
 
 def _settle_ties(
     order: list[int],
-    same_as_next: list[bool],
-    criteria: list[Numbers],
+    keys: Numbers,
+    scores: Numbers,
+    factors: Numbers,
     log_factors: Callable[[], Numbers],
 ) -> None:
-    """Sort again just those places in `order` that tie with a neighbour.
-
-    `criteria` are the factors, the scores and the keys: the weakest first, for stable sorts.
-    """
+    """Sort again just those places in `order` that tie with a neighbour."""
+    ranked = picker(order)(keys)
+    same_as_next = list(map(eq, ranked, ranked[1:]))
     in_a_tie = map(or_, [False, *same_as_next], [*same_as_next, False])
     places = list(compress(range(len(order)), in_a_tie))
     tied = sorted(picker(places)(order))
-    factors, *stronger = criteria
+    # Stable sorts, with the weakest criterion first.
     if min(picker(tied)(factors)) < TINY:
         logs = log_factors()
         tied.sort(key=lambda row: factors[row] if factors[row] >= TINY else logs[row], reverse=True)
     else:
         tied.sort(key=factors.__getitem__, reverse=True)
-    for column in stronger:
+    for column in scores, keys:
         tied.sort(key=column.__getitem__, reverse=True)
     for place, row in zip(places, tied, strict=True):
         order[place] = row
