@@ -357,6 +357,7 @@ def test_policies_survive_json_repr_and_pickle():
         ("[" * 100_000, "not JSON"),
         ("[1]", "an object"),
         ('{"v": 3}', "newer Freshness"),
+        ('{"v": "2"}', "not the number 1 or 2"),
         ('{"verdict": "decay", "setting": {}}', "under its key"),
         ('{"model": "power"}', "Cost is needed"),
         ('{"model": ["power"]}', "is not one of"),

@@ -132,7 +132,8 @@ class Policy:
             raise FreshnessError("This is a whole report. Give the object under its key `setting`")
         if (version := values.pop("v", FORMAT)) not in (1, FORMAT):
             raise FreshnessError(
-                f"This setting is in format {quoted(version)}, of a newer Freshness"
+                f"This setting's `v` is {quoted(version)}, not the number 1 or {FORMAT}. "
+                "It was edited, or is from a newer Freshness"
             )
         listed = values.pop("rules", [])
         if not isinstance(listed, list):
