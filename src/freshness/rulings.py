@@ -33,16 +33,17 @@ class Rulings(NamedTuple):
 def distances_from(period: Period, ages: Ages, now: float) -> list[float | None]:
     """The days between each row and the period: 0 inside it."""
     oldest, youngest = (now - period.start) / DAY, (now - period.end) / DAY
-    return [
-        None
-        if age is None
-        else age - oldest
-        if age > oldest
-        else youngest - age
-        if age < youngest
-        else 0.0
-        for age in ages
-    ]
+    distances: list[float | None] = []
+    for age in ages:
+        if age is None:
+            distances.append(None)
+        elif age > oldest:
+            distances.append(age - oldest)
+        elif age < youngest:
+            distances.append(youngest - age)
+        else:
+            distances.append(0.0)
+    return distances
 
 
 def old_versions(
@@ -90,6 +91,8 @@ def expiry_reason(expiry: float, value: Any, now: float, period: Period | None) 
     """A row's mark, or its date if that has passed: as of the period's end, or else of now."""
     if expiry == ALWAYS:
         return Outdated("mark", value)
-    still_running = period is None or period.start <= now < period.end or period.end == math.inf
-    passed = expiry <= now if still_running or period is None else expiry < period.end
+    if period is None or period.start <= now < period.end or period.end == math.inf:
+        passed = expiry <= now  # a period that is still running asks about the present
+    else:
+        passed = expiry < period.end
     return Outdated("date", value) if passed else None

@@ -90,7 +90,9 @@ class Scored:
     def current_rows(self) -> Sequence[int]:
         """The rows that can come first: those that are not outdated, unless all are."""
         rows, outdated = range(len(self.scores)), self.rulings.outdated
-        return [row for row in rows if row not in outdated] or rows if outdated else rows
+        if not outdated:
+            return rows
+        return [row for row in rows if row not in outdated] or rows
 
     @cached_property
     def main_rows(self) -> Sequence[int]:
