@@ -11,10 +11,11 @@ import pytrec_eval
 from benchmarks.harness import Row, race
 from benchmarks.simulated import simulate
 from freshness import Decay, Exponential
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.steps import finish
 from freshness.tuning import advise, evaluate, tune
 from freshness.tuning.candidates import candidates
+from freshness.values.fields import take
 
 
 def users_loop(results: Results, settings: Sequence[Decay]) -> list[float]:

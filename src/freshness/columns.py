@@ -10,7 +10,8 @@ from freshness.errors import BadCell, BadCells, FreshnessError
 from freshness.results import DateField, Layout, Results, Storage
 from freshness.rulings import Ages
 from freshness.values.ages import NOT_AN_AGE, age_unit, to_age
-from freshness.values.dates import NOT_A_DATE, TICKS, Dates, Notation, read_dates
+from freshness.values.date_forms import TICKS
+from freshness.values.dates import NOT_A_DATE, Dates, Notation, read_dates
 from freshness.values.durations import DAY
 from freshness.values.fields import Column, Fields, listed
 from freshness.values.matching import FieldMatch

@@ -15,8 +15,7 @@ from freshness.scored import NO_RULINGS
 from freshness.values.dates import Notation, reference_time
 from freshness.values.durations import DAY
 from freshness.values.expiry import ALWAYS
-from freshness.values.fields import Fields, find_column
-from freshness.values.fields import take as take
+from freshness.values.fields import Fields, find_column, take
 from freshness.values.matching import FieldMatch
 from freshness.values.periods import Period, PeriodLike, read_period, to_period
 

@@ -7,8 +7,8 @@ import pytest
 from freshness import Exponential
 from freshness.errors import FreshnessError, Question
 from freshness.reading import ReadOptions, read
-from freshness.results import DateField, Layout, take
-from freshness.values.fields import column
+from freshness.results import DateField, Layout
+from freshness.values.fields import column, take
 from tests.reading.support import RESPONSES, assert_example, reading, refusal, results
 
 KINDS = {

@@ -6,8 +6,7 @@ import click
 
 from freshness.cli.setting import F
 from freshness.cli.terminal import flag, tell
-from freshness.reading import READ_OPTIONS, Reading, ReadOptions, read
-from freshness.reading import load as load
+from freshness.reading import READ_OPTIONS, Reading, ReadOptions, load, read
 from freshness.reading.date_fields import date_ranges
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from freshness.cli.input import input_options, load, read_input
+from freshness.cli.input import input_options, read_input
 from freshness.cli.setting import F, setting_options
 from freshness.cli.terminal import printable
-from freshness.reading import decode
+from freshness.reading import decode, load
 from freshness.results import Results
 from freshness.tuning import METRICS, Breakdown, read_qrels
 from freshness.tuning.metrics import USUAL_METRIC

@@ -8,7 +8,7 @@ from freshness.errors import quoted
 from freshness.export.field_types import StoredField
 from freshness.export.plan import Plan
 from freshness.export.snippet import Inexact
-from freshness.values.dates import TICKS
+from freshness.values.date_forms import TICKS
 from freshness.values.durations import to_days, to_words
 from freshness.values.matching import labels
 

@@ -18,7 +18,7 @@ from freshness.export.source import (
     source,
 )
 from freshness.policy import Policy
-from freshness.values.dates import TICKS
+from freshness.values.date_forms import TICKS
 
 # The ranker decays on both sides of its origin. With the origin this far ahead, and an offset
 # that reaches back to now, no future date decays.

@@ -11,7 +11,7 @@ from freshness.export.plan import Plan
 from freshness.export.snippet import YEAR_ONE_SECONDS
 from freshness.export.source import Code
 from freshness.results import DateField
-from freshness.values.dates import TICKS
+from freshness.values.date_forms import TICKS
 from freshness.values.matching import FieldMatch
 
 REFUSE = "double refuse() { throw new IllegalArgumentException('A hit has no date'); }"

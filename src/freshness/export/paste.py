@@ -7,7 +7,8 @@ from freshness.export.field_types import StoredField, as_expiry, pasted_field
 from freshness.export.preview import Preview, preview_of
 from freshness.export.stores import origin_of
 from freshness.results import Layout, Results
-from freshness.values.dates import ORDERS, TICKS, Notation, read_dates
+from freshness.values.date_forms import TICKS
+from freshness.values.dates import ORDERS, Notation, read_dates
 from freshness.values.fields import Column, find_field
 from freshness.values.matching import FieldMatch
 

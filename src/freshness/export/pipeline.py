@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from freshness.errors import FreshnessError, quoted
 from freshness.export.scales import ENGINE_SCORES, PASTED_SCALES
 from freshness.options import declared, option
-from freshness.values.dates import TICKS
+from freshness.values.date_forms import TICKS
 from freshness.values.scores import KIND_LABELS
 
 STORAGES = {"iso": "ISO date"} | {unit: f"Epoch {unit}" for unit in TICKS}

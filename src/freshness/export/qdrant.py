@@ -28,7 +28,8 @@ from freshness.export.snippet import (
 )
 from freshness.export.source import QUERY_VECTOR, Code, assign, call, plain, program, source
 from freshness.results import DateField
-from freshness.values.dates import TICKS, to_iso
+from freshness.values.date_forms import TICKS
+from freshness.values.dates import to_iso
 from freshness.values.matching import FieldMatch
 
 MODELS = "from qdrant_client import models"

@@ -22,7 +22,7 @@ from freshness.export.field_types import (
 from freshness.export.formula import EPOCH, YEAR_ONE, Term
 from freshness.export.snippet import YEAR_ONE_SECONDS, Inexact
 from freshness.results import DateField
-from freshness.values.dates import TICKS
+from freshness.values.date_forms import TICKS
 from freshness.values.matching import FieldMatch
 
 Json = dict[str, Any]

@@ -5,7 +5,7 @@ from freshness.export.snippet import YEAR_ONE_SECONDS
 from freshness.export.source import filled
 from freshness.results import DateField
 from freshness.values.blanks import BLANK_WORDS
-from freshness.values.dates import TICKS
+from freshness.values.date_forms import TICKS
 from freshness.values.matching import FieldMatch
 
 MAX_HALVINGS = 900  # power() raises where it would underflow

@@ -13,9 +13,9 @@ from freshness.page.form import OPENING_FORM, is_field, read_form, to_form, unde
 from freshness.page.inputs import Input, Inputs, Source
 from freshness.page.link_documents import HEADER, dump_layout, load_layout, write_documents
 from freshness.page.state import State
-from freshness.results import Layout, take
+from freshness.results import Layout
 from freshness.values.dates import ORDERS, to_iso
-from freshness.values.fields import name_words
+from freshness.values.fields import name_words, take
 
 VERSION = "2"
 END = "end"  # the last key of a version 2 link, so that one cut short can be told

@@ -9,12 +9,13 @@ from freshness.axes import percent
 from freshness.decay import GENTLE, Decay, NoDecay, Power
 from freshness.errors import quoted
 from freshness.policy import Policy, Setting
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.steps import Steps, finish, within
 from freshness.tuning.plain_data import to_plain
 from freshness.tuning.trend import DEPTH, MIN_QUERIES, Sample, Trend, find_trend
 from freshness.tuning.versions import VersionsGuess, guess_versions
 from freshness.values.durations import DAY
+from freshness.values.fields import take
 from freshness.values.periods import Period
 
 USUALLY_ENOUGH = 40  # queries, for a trend to show if there is one

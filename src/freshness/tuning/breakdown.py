@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from freshness.errors import FreshnessError, quoted
 from freshness.policy_fields import missing_field
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.steps import Steps
 from freshness.tuning.intervals import WORTHWHILE, estimate, mean
 from freshness.tuning.qrels import Qrels
 from freshness.values.blanks import is_blank
-from freshness.values.fields import find_column
+from freshness.values.fields import find_column, take
 
 BLANK = "(blank)"
 MOST_GROUPS, MOST_FIELDS = 12, 60  # when looking for fields to break down by

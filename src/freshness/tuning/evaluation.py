@@ -7,7 +7,7 @@ from typing import Any
 from freshness.decay import NoDecay
 from freshness.errors import FreshnessError
 from freshness.policy import Policy, Setting
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.steps import Steps, finish, within
 from freshness.tuning.breakdown import Breakdown, Change, break_down, require_field
 from freshness.tuning.intervals import EQUAL, estimate, mean
@@ -15,6 +15,7 @@ from freshness.tuning.labels import Query, count_unjudged, date_notes, label
 from freshness.tuning.metrics import STALE, USUAL_METRIC, Metric, parse_metric
 from freshness.tuning.plain_data import to_plain
 from freshness.tuning.qrels import Qrels
+from freshness.values.fields import take
 
 STALE_AT_1 = Metric(STALE, 1)
 PerQuery = dict[str, dict[str, float]]  # by query, then by metric

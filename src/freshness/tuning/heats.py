@@ -12,10 +12,10 @@ from itertools import chain
 
 from freshness.decay import Decay
 from freshness.policy import Policy, Setting
-from freshness.results import take
 from freshness.steps import BLOCK, Steps, within
 from freshness.ties import TINY
 from freshness.tuning.pruning import Heat
+from freshness.values.fields import take
 
 Counts = Sequence[int]  # by setting, how many of a heat's field beat one graded document
 

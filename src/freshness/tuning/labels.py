@@ -7,10 +7,11 @@ from typing import NamedTuple
 from freshness.decay import Decay
 from freshness.errors import FreshnessError, quoted
 from freshness.parameters import UNDATED
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.steps import Steps, blocks, finish, within
 from freshness.tuning.metrics import OUTDATED
 from freshness.tuning.qrels import Qrels
+from freshness.values.fields import take
 
 
 class Query(NamedTuple):

@@ -5,10 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from freshness.policy import Setting
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.rulings import Ages, Rulings
 from freshness.scored import Scored
 from freshness.steps import Steps, blocks
+from freshness.values.fields import take
 
 
 class Lineup(NamedTuple):

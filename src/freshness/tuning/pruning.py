@@ -11,9 +11,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from freshness.policy import Setting
-from freshness.results import take
 from freshness.steps import BLOCK, Steps, blocks
 from freshness.tuning.lineup import Lineup
+from freshness.values.fields import take
 
 Lane = tuple[int | None, bool]  # the rule that scores a hit, if any, and whether it is undated
 MAIN: Lane = (None, False)

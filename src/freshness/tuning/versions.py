@@ -12,10 +12,11 @@ from heapq import nlargest
 from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
 
-from freshness.results import Results, take
+from freshness.results import Results
 from freshness.steps import Steps
 from freshness.tuning.intervals import mean
 from freshness.values.blanks import is_blank
+from freshness.values.fields import take
 
 MOST_QUERIES, MOST_HITS, MOST_FIELDS = 30, 50, 60  # a sample is enough
 MIN_SHARE = 0.05  # of the documents found that are older versions, for it to be worth asking

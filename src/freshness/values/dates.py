@@ -21,13 +21,13 @@ from freshness.values.date_forms import (
     SMALLEST_EPOCH,
     SURELY_MILLISECONDS,
     SURELY_SECONDS,
+    TICKS,
     Clues,
     Dated,
     epoch_unit,
     is_path,
     read_date,
 )
-from freshness.values.date_forms import TICKS as TICKS
 from freshness.values.fields import Column
 from freshness.values.numbers import to_number
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from freshness.errors import BadCell, BadCells
 from freshness.values.blanks import TRUE_WORDS, is_set, plain
-from freshness.values.dates import NOT_A_DATE, TICKS, Notation, read_dates
+from freshness.values.date_forms import TICKS
+from freshness.values.dates import NOT_A_DATE, Notation, read_dates
 from freshness.values.fields import Column, name_words, take
 from freshness.values.matching import FieldMatch
 
